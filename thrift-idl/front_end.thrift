@@ -201,8 +201,6 @@ service ThriftHiveMetastore {
       throws (1: MetaException e1)
   GetFunctionsResponse get_functions_req(1: GetFunctionsRequest request)  @since=4.1 @cached
       throws (1: MetaException e1)
-  AllTableConstraintsResponse get_all_table_constraints(1: AllTableConstraintsRequest request)  @since=4.0 @read
-      throws (1: MetaException e1, 2: NoSuchObjectException e2)
   list<string> get_index_names(1: string database, 2: string table, 3: i16 max_indexes)  @removed=3.0 @read @database=1
       throws (1: MetaException e1)
   list<Role> list_roles(1: string principal_name, 2: PrincipalType principal_type)  @read @subject=1

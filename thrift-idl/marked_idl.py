@@ -17,7 +17,7 @@ MEANINGS = {
 }
 KNOWN_MARKS = {
     *("since", "removed", "model", "implied", "derived", "preserved", "code", "form", "whole", "aside"),
-    *("needs", "needed_before", "partly"),
+    *("needs", "needed_before", "partly", "untranslated"),
     *(EFFECTS | REACHES | MEANINGS),
 }
 COMMENT = re.compile(r"(?://|#)[^\n]*|/\*.*?\*/", re.DOTALL)

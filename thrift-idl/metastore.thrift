@@ -8,6 +8,7 @@ include "metastore/security.thrift"
 include "metastore/statistics.thrift"
 include "metastore/objects.thrift"
 include "metastore/constraints.thrift"
+include "metastore/partition_specs.thrift"
 include "metastore/requests.thrift"
 include "metastore/coordination.thrift"
 
@@ -116,6 +117,8 @@ service ThriftHiveMetastore {
   list<Partition> get_partitions_by_names(  @since=4.0 @cached @database=1 @table=2
       1: string db_name, 2: string tbl_name, 3: list<string> names)
       throws (1: MetaException e1, 2: NoSuchObjectException e2, 3: InvalidObjectException e3)
+  GetPartitionsResponse get_partitions_with_specs(1: GetPartitionsRequest request)  @since=4.0 @cached @untranslated
+      throws (1: MetaException e1)
   i32 add_partitions(1: list<Partition> new_parts)  @write
       throws (1: InvalidObjectException e1, 2: AlreadyExistsException e2, 3: MetaException e3)
   AddPartitionsResult add_partitions_req(1: AddPartitionsRequest request)  @since=0.13 @write
@@ -196,6 +199,8 @@ service ThriftHiveMetastore {
   DefaultConstraintsResponse get_default_constraints(1: DefaultConstraintsRequest request)  @since=3.0 @read
       throws (1: MetaException e1, 2: NoSuchObjectException e2)
   CheckConstraintsResponse get_check_constraints(1: CheckConstraintsRequest request)  @since=3.0 @read
+      throws (1: MetaException e1, 2: NoSuchObjectException e2)
+  AllTableConstraintsResponse get_all_table_constraints(1: AllTableConstraintsRequest request)  @since=4.0 @read
       throws (1: MetaException e1, 2: NoSuchObjectException e2)
   void add_primary_key(1: AddPrimaryKeyRequest req)  @since=2.1 @write
       throws (1: NoSuchObjectException e1, 2: MetaException e2)

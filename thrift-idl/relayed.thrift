@@ -247,8 +247,6 @@ service ThriftHiveMetastore {
       throws (1: MetaException e1, 2: NoSuchObjectException e2)
   PartitionsSpecByExprResult get_partitions_spec_by_expr(1: PartitionsByExprRequest req)  @since=4.0 @cached
       throws (1: MetaException e1, 2: NoSuchObjectException e2)
-  GetPartitionsResponse get_partitions_with_specs(1: GetPartitionsRequest request)  @since=4.0 @cached
-      throws (1: MetaException e1)
   bool isPartitionMarkedForEvent(  @read @database=1 @table=2
       1: string db_name, 2: string tbl_name, 3: map<string, string> part_vals, 4: PartitionEventType eventType)
       throws (1: MetaException e1, 2: NoSuchObjectException e2, 3: UnknownDBException e3, 4: UnknownTableException e4, 5: UnknownPartitionException e5, 6: InvalidPartitionException e6)

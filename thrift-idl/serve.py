@@ -213,7 +213,8 @@ def main() -> None:
     parser.add_argument("idl", type=Path)
     arguments = parser.parse_args()
     try:
-        save(Generator(Union(read_idl(arguments.idl)), arguments.name).files(), arguments.output)
+        union = Union(read_idl(arguments.idl), with_untranslated=False)
+        save(Generator(union, arguments.name).files(), arguments.output)
     except (IdlError, OSError) as error:
         sys.exit(f"error: {error}")
 

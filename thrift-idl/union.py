@@ -41,11 +41,12 @@ def listed_fields(text: str, where: str) -> list[Line]:
 
 
 class Union:
-    def __init__(self, idl: Idl) -> None:
+    def __init__(self, idl: Idl, *, with_untranslated: bool = True) -> None:
         self.blocks = {block.name: block for block in idl.blocks if block.kind != "service"}
         self.methods: dict[str, Method] = {}
         for line in (line for block in idl.blocks if block.kind == "service" for line in block.members):
-            self._add_method(line)
+            if with_untranslated or "untranslated" not in line.marks:
+                self._add_method(line)
 
     def model_of(self, type_name: str) -> str | None:
         block = self.blocks.get(type_name)

@@ -30,6 +30,12 @@ std::int32_t Dictionary::intern(std::string_view value) {
   return index;
 }
 
+Dictionary Dictionary::without_rows() && {
+  validity_ = {};
+  indices_.clear();
+  return std::move(*this);
+}
+
 Data Dictionary::finish() {
   decltype(by_hash_)().swap(by_hash_);
   Data data = validity_.finish({indices_.data()});

@@ -28,9 +28,34 @@ void store_big_endian(char* out, std::uint64_t value, unsigned size) {
   while (size-- > 0) *out++ = static_cast<char>(value >> (8 * size));
 }
 
+/// Copies a text of up to three words in as many pieces, which may overlap. Returns their bits, joined by OR.
+template <class Word>
+Word copy_in_words(std::string_view text, char* out) {
+  Word bits = 0;
+  const std::size_t last = text.size() - sizeof(Word);
+  for (const std::size_t at : {std::size_t{0}, last / 2, last}) {
+    Word word;
+    std::memcpy(&word, text.data() + at, sizeof word);
+    std::memcpy(out + at, &word, sizeof word);
+    bits |= word;
+  }
+  return bits;
+}
+
+/// Requires a text that is shorter than `small`.
+bool copy_if_ascii(std::string_view text, char* out) {
+  const std::uint64_t bits = text.size() >= 8   ? copy_in_words<std::uint64_t>(text, out)
+                             : text.size() >= 4 ? copy_in_words<std::uint32_t>(text, out)
+                             : text.empty()     ? 0
+                                                : copy_in_words<std::uint8_t>(text, out);
+  return (bits & 0x8080'8080'8080'8080) == 0;
+}
+
 }  // namespace
 
-void Writer::grow(std::size_t more) { out_.resize(std::max({size_ + more, 2 * size_, std::size_t{256}})); }
+[[gnu::noinline]] void Writer::grow(std::size_t more) {
+  out_.resize(std::max({size_ + more, 2 * size_, std::size_t{256}}));
+}
 
 void Writer::head(unsigned major, std::uint64_t argument) {
   char* out = room(1 + sizeof argument);
@@ -73,9 +98,7 @@ void Writer::text(std::string_view value) {
   if (value.size() < small) {
     char* out = room(small);
     *out = static_cast<char>(text_major << 5U | value.size());
-    unsigned bits = 0;
-    for (const char letter : value) bits |= static_cast<unsigned char>(*++out = letter);
-    if (bits < 0x80) return void(size_ += 1 + value.size());
+    if (copy_if_ascii(value, out + 1)) return void(size_ += 1 + value.size());
   }
   string(is_utf8(value) ? text_major : bytes_major, value);
 }
@@ -155,7 +178,7 @@ std::string_view Reader::string() {
   return take(argument());
 }
 
-std::size_t Reader::container(Kind kind, std::string_view expected) {
+[[gnu::noinline]] std::size_t Reader::container(Kind kind, std::string_view expected) {
   if (peek() != kind) refuse(expected);
   const std::uint64_t size = argument();
   if (size > input_.size()) refuse("the data ends early");
@@ -163,9 +186,16 @@ std::size_t Reader::container(Kind kind, std::string_view expected) {
 }
 
 std::size_t Reader::array() { return container(Kind::array, "expected an array"); }
-std::size_t Reader::map() { return container(Kind::map, "expected an object"); }
 
-void Reader::skip() {
+std::size_t Reader::map() {
+  // Most are a model's struct, whose first byte holds the size.
+  const unsigned size = input_.empty() ? small : static_cast<unsigned char>(input_.front()) - (map_major << 5U);
+  if (size >= small || size >= input_.size()) return container(Kind::map, "expected an object");
+  input_.remove_prefix(1);
+  return size;
+}
+
+[[gnu::noinline]] void Reader::skip() {
   for (std::size_t left = 1; left > 0; --left) {
     switch (peek()) {
       case Kind::array:
@@ -188,14 +218,16 @@ void Reader::expect_end() const {
   if (!input_.empty()) refuse("data follows the end");
 }
 
-void Reader::refuse_depth() { fail(ErrorCode::limit_exceeded, "objects nest more than {} deep", max_depth); }
+[[gnu::noinline]] void Reader::refuse_depth() {
+  fail(ErrorCode::limit_exceeded, "objects nest more than {} deep", max_depth);
+}
 
-void Reader::unknown_key(std::string_view known) {
+[[gnu::noinline]] void Reader::unknown_key(std::string_view known) {
   if (source_ != Source::user) return skip();
   refuse(known.empty() ? "no keys are expected here" : fmt::format("unknown key; the keys here are {}", known));
 }
 
-void Reader::refuse(std::string_view reason) const {
+[[gnu::noinline]] void Reader::refuse(std::string_view reason) const {
   const std::string path = depth_ == 0 ? "the top" : "'" + join({path_.begin(), path_.begin() + depth_}, ".") + "'";
   if (source_ == Source::user) fail(ErrorCode::invalid_argument, "at {} of the request: {}", path, reason);
   fail(ErrorCode::protocol_error, "at {} of a message between the host and a module: {}", path, reason);

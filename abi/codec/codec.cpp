@@ -1,8 +1,12 @@
 #include "abi/codec/codec.hpp"
 
 #include "abi/base/failure.hpp"
+#include "polyhive/model.hpp"
 
 namespace polyhive {
+
+[[gnu::flatten]] void cbor::write(Writer& out, const std::vector<Column>& columns) { write<>(out, columns); }
+[[gnu::flatten]] void cbor::read(Reader& in, std::vector<Column>& columns) { read<>(in, columns); }
 
 int cbor::index_of(std::string_view name, std::string_view names) {
   for (int index = 0; !names.empty(); ++index) {

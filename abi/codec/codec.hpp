@@ -11,7 +11,15 @@
 #include "abi/codec/cbor.hpp"
 #include "polyhive/fields.hpp"
 
+namespace polyhive {
+struct Column;
+}
+
 namespace polyhive::cbor {
+
+// Columns are most of what crosses, so their code is compiled once, with all that it calls inlined.
+void write(Writer& out, const std::vector<Column>& columns);
+void read(Reader& in, std::vector<Column>& columns);
 
 template <class T>
 concept Box = requires { typename T::boxed_type; };
@@ -60,7 +68,7 @@ void write(Writer& out, const T& value) {
     out.integer(value);
   } else if constexpr (std::floating_point<T>) {
     out.floating(value);
-  } else if constexpr (std::same_as<T, std::string>) {
+  } else if constexpr (std::same_as<T, std::string> || std::same_as<T, std::string_view>) {
     out.text(value);
   } else if constexpr (std::same_as<T, Bytes>) {
     out.bytes(value.data);

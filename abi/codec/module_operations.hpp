@@ -1,6 +1,7 @@
 // What crosses the barrier besides the public operations: the plain steps that the host builds others from.
 #pragma once
 
+#include <algorithm>
 #include <type_traits>
 
 #include "abi/codec/cbor.hpp"
@@ -96,6 +97,11 @@ struct FetchFragileConstraints : GetTable {
   using Response = std::vector<AddConstraint>;
 };
 
+/// A table's constraints of every kind, where a server has one call for that.
+struct FetchAllConstraints : GetTable {
+  using Response = std::vector<Constraint>;
+};
+
 /// The columns according to the table's serde.
 struct FetchSerdeColumns : GetTable {
   using Response = std::vector<Column>;
@@ -103,11 +109,20 @@ struct FetchSerdeColumns : GetTable {
 
 /// Returns, in no order, the names that have `values` at their leading keys, and perhaps others. An empty value is any.
 struct FetchPartitionNames {
+  /// A hint, which a module may pass over: only names are wanted that have one of a few texts at one more key.
+  struct Choice {
+    std::int32_t key{};
+    Names texts{};
+    bool are_starts{};  ///< The value may go on after the text. The key is then after those of `values`, and not last.
+    POLYHIVE_FIELDS(Choice, key, texts, are_starts);
+  };
+
   using Response = Names;
   std::string database{};
   std::string table{};
   Names values{};
-  POLYHIVE_FIELDS(FetchPartitionNames, database, table, values);
+  std::optional<Choice> choice{};
+  POLYHIVE_FIELDS(FetchPartitionNames, database, table, values, choice);
   POLYHIVE_ROLES(as::database(database), as::table(table));
 };
 
@@ -117,8 +132,11 @@ struct FetchPartitions {
   std::string database{};
   std::string table{};
   Names names{};
-  POLYHIVE_FIELDS(FetchPartitions, database, table, names);
+  std::optional<std::vector<PartitionField>> fields{};  ///< As in PartitionQuery.
+  POLYHIVE_FIELDS(FetchPartitions, database, table, names, fields);
   POLYHIVE_ROLES(as::database(database), as::table(table));
+
+  bool wants(PartitionField field) const { return !fields || std::count(fields->begin(), fields->end(), field) > 0; }
 };
 
 /// Replaces the partition that has `values` with `definition`, which has others.
@@ -165,6 +183,7 @@ struct EraseColumnStatistics {
   X(InsertTable, insert_table, write, forgets_named)                      \
   X(StoreTable, store_table, write, forgets_named)                        \
   X(FetchFragileConstraints, fetch_fragile_constraints, read, uncached)   \
+  X(FetchAllConstraints, fetch_all_constraints, read, uncached)           \
   X(FetchSerdeColumns, fetch_serde_columns, read, cached)                 \
   X(FetchPartitionNames, fetch_partition_names, read, cached)             \
   X(FetchPartitions, fetch_partitions, read, cached)                      \

@@ -7,7 +7,7 @@ namespace polyhive::thrift_encoding {
 namespace {
 
 constexpr std::size_t first_capacity = std::size_t{16} << 10U;
-constexpr std::size_t largest_kept_capacity = std::size_t{4} << 20U;  // Holds a usual batch of partitions.
+constexpr std::size_t largest_kept_capacity = std::size_t{4} << 20U;
 constexpr std::size_t draining_capacity = std::size_t{256} << 10U;
 
 constexpr std::size_t max_elements = 20'000'000;
@@ -27,6 +27,7 @@ void Input::refuse_length() const {
 }
 
 std::size_t Input::check_body() {
+  if (whole_ && counted_) return 0;  // It has been checked before.
   const std::size_t start = position_;
   skip(Tag::structure);
   const std::size_t surplus = available();
@@ -48,7 +49,8 @@ void Input::reset() {
     data_ = nullptr;
     capacity_ = 0;
   }
-  size_ = position_ = drained_ = elements_ = structs_ = 0;
+  size_ = position_ = drained_ = 0;
+  counts_ = {};
   whole_ = counted_ = false;
   checked_ = {};
 }
@@ -62,15 +64,28 @@ void Input::receive(std::size_t wanted) {
   }
 }
 
+bool Input::await_and_skip(std::string_view bytes) {
+  while (!bytes.empty()) {
+    if (available() == 0) receive(1);
+    const std::string_view come = take(std::min(available(), bytes.size()));
+    if (!bytes.starts_with(come)) return false;
+    bytes.remove_prefix(come.size());
+  }
+  return true;
+}
+
+void Input::shift_unread() {
+  size_ = available();
+  std::memmove(buffer_.get(), data_ + position_, size_);
+  drained_ += std::exchange(position_, 0);
+}
+
 // The buffer grows with the bytes that came, never with those that were promised.
 void Input::make_room() {
   if (drain_ && capacity_ >= draining_capacity && position_ >= capacity_ / 2) {
     drain_(since(0));
-    size_ = available();
-    std::memmove(buffer_.get(), data_ + position_, size_);
     if (limits_only_values_) limit_ += position_;
-    drained_ += std::exchange(position_, 0);
-    return;
+    return shift_unread();
   }
   const std::size_t capacity = std::min(std::max(2 * capacity_, first_capacity), limit_);
   auto grown = std::make_unique_for_overwrite<char[]>(capacity);
@@ -85,37 +100,52 @@ void Input::refuse_size(std::int32_t size) const {
 }
 
 void Input::count_elements(std::size_t count) {
-  elements_ += count;
-  if (elements_ > max_elements && !counted_) {
-    fail(ErrorCode::limit_exceeded, "the {} claims {} elements, and the limit is {}", terms_.message, elements_,
+  counts_.elements += count;
+  if (counts_.elements > max_elements && !counted_) {
+    fail(ErrorCode::limit_exceeded, "the {} claims {} elements, and the limit is {}", terms_.message, counts_.elements,
          max_elements);
   }
 }
 
-void Input::skip_elements(std::initializer_list<Tag> tags, int depth) {
-  const std::size_t count = read_size();
-  count_elements(count);
-  const bool of_structs = *tags.begin() == Tag::structure;
-  if (of_structs && count > max_structs_in_a_list && !counted_) {
-    fail(ErrorCode::limit_exceeded, "the {} claims a list of {} objects, and the limit is {}", terms_.message, count,
+bool Input::has_room_for(const Counts& more) const {
+  const std::size_t structs = counts_.structs + more.structs;
+  return counts_.elements + more.elements <= max_elements &&
+         (structs <= long_list || offset() >= structs * thinnest_struct);
+}
+
+Input::List Input::begin_list(Tag element) {
+  const std::size_t size = read_size();
+  count_elements(size);
+  const bool of_structs = element == Tag::structure;
+  if (of_structs && size > max_structs_in_a_list && !counted_) {
+    fail(ErrorCode::limit_exceeded, "the {} claims a list of {} objects, and the limit is {}", terms_.message, size,
          max_structs_in_a_list);
   }
-  const std::size_t start = offset();
-  for (std::size_t left = count; left > 0; --left) {
-    for (const Tag tag : tags) tag == Tag::string ? void(read_string()) : skip(tag, depth + 1);
-  }
-  if (of_structs) structs_ += count;
-  if (!counted_ && ((count > long_list && offset() - start < count * thinnest_element) ||
-                    (structs_ > long_list && offset() < structs_ * thinnest_struct))) {
-    fail(ErrorCode::limit_exceeded, "the {} has {} nearly empty elements", terms_.message, std::max(count, structs_));
+  return {size, offset(), of_structs};
+}
+
+void Input::end_list(const List& list) {
+  std::size_t& structs = counts_.structs;
+  if (list.of_structs) structs += list.size;
+  if (!counted_ && ((list.size > long_list && offset() - list.start < list.size * thinnest_element) ||
+                    (structs > long_list && offset() < structs * thinnest_struct))) {
+    fail(ErrorCode::limit_exceeded, "the {} has {} nearly empty elements", terms_.message,
+         std::max(list.size, structs));
   }
 }
 
+void Input::skip_elements(std::initializer_list<Tag> tags, int depth) {
+  const List list = begin_list(*tags.begin());
+  for (std::size_t left = list.size; left > 0; --left) {
+    for (const Tag tag : tags) tag == Tag::string ? void(read_string()) : skip(tag, depth + 1);
+  }
+  end_list(list);
+}
+
 bool Input::skip_repeat(const CheckedList& last) {
-  if (last.size == 0 || last.start < drained_) return false;
+  if (last.size == 0 || last.start < drained_ || !has_room_for(last.counts)) return false;
   if (!skip_if_next({data_ + (last.start - drained_), last.size})) return false;
-  count_elements(last.elements);
-  structs_ += last.structs;
+  count(last.counts);
   return true;
 }
 
@@ -125,11 +155,11 @@ void Input::skip_list(int depth) {
     return skip_elements({element}, depth);
   CheckedList& last = checked_[static_cast<std::size_t>(depth)];
   if (skip_repeat(last)) return;
-  const CheckedList before{offset(), 0, elements_, structs_};
+  const CheckedList before{offset(), 0, counts_};
   skip_elements({element}, depth);
   // A short list, such as that of the sort columns, must not displace the columns beside it.
   if (const std::size_t size = offset() - before.start; 2 * size > last.size) {
-    last = {before.start, size, elements_ - before.elements, structs_ - before.structs};
+    last = {before.start, size, counts_ - before.counts};
   }
 }
 

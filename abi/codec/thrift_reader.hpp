@@ -77,23 +77,61 @@ class Input {
     return is_next;
   }
 
+  /// Passes over `bytes` if they come next, and waits for more for as long as they might. They must be what a
+  /// well-formed message could have here. If they do not come, the position is anywhere among them.
+  bool skip_if_coming(std::string_view bytes) {
+    if (bytes.size() > available()) return await_and_skip(bytes);
+    return std::memcmp(take(bytes.size()).data(), bytes.data(), bytes.size()) == 0;
+  }
+
   /// Calls `read_field(tag, id)` at each value of a struct, which it must read or skip.
   template <class ReadField>
   void read_fields(ReadField read_field) {
     for (Tag tag = read_tag(); tag != Tag::stop; tag = read_tag()) read_field(tag, read<std::int16_t>());
   }
 
-  /// Receives the struct that ends the message, checks it against the limits, and returns to its start. From then on it
-  /// can be read without a check of its depth or its counts. Returns how many bytes have come after its end.
+  /// Receives the struct that ends the message, or the rest of its fields, checks them against the limits, and returns.
+  /// From then on it can be read without a check of its depth or its counts. Returns how many bytes have come after its
+  /// end.
   std::size_t check_body();
 
   /// Passes over one value, and refuses it if it is malformed or beyond a limit.
   void skip(Tag tag, int depth = 0);
 
+  /// For a reader that checks a list itself, element by element. These two take the checks of the list as a whole.
+  struct List {
+    std::size_t size = 0;
+    std::size_t start = 0;
+    bool of_structs = false;
+  };
+  List begin_list(Tag element);
+  void end_list(const List& list);
+
+  /// What has been counted towards the limits. A reader that passes over the like of a value that was checked must
+  /// `count` as much again, and may do so only if `has_room_for` says that no limit is near.
+  struct Counts {
+    std::size_t elements = 0;
+    std::size_t structs = 0;  ///< In the lists read so far.
+    Counts operator-(const Counts& earlier) const { return {elements - earlier.elements, structs - earlier.structs}; }
+  };
+  Counts counts() const { return counts_; }
+  bool has_room_for(const Counts& more) const;
+  void count(const Counts& more) {
+    counts_.elements += more.elements;
+    counts_.structs += more.structs;
+  }
+
+  /// Lets the buffer be used again, which keeps it small enough for the processor's cache. Positions may change.
+  void forget_what_was_read() {
+    if (position_ >= worth_forgetting && available() <= position_ / 4 && !whole_) shift_unread();
+  }
+
   std::size_t limit() const { return limit_; }
   std::size_t position() const { return position_; }
   std::size_t available() const { return size_ - position_; }
   std::string_view since(std::size_t start) const { return {data_ + start, position_ - start}; }
+
+  void return_to(std::size_t position) { position_ = position; }
 
   /// Returns to `position` in a message that is known to be whole and within the limits. Nothing more is received until
   /// the next reset.
@@ -111,15 +149,18 @@ class Input {
   struct CheckedList {
     std::size_t start = 0;
     std::size_t size = 0;
-    std::size_t elements = 0;
-    std::size_t structs = 0;
+    Counts counts{};
   };
+
+  static constexpr std::size_t worth_forgetting = std::size_t{32} << 10U;
 
   /// The position from the start of the message, even after some of it has been drained.
   std::size_t offset() const { return drained_ + position_; }
 
   void receive(std::size_t wanted);
+  bool await_and_skip(std::string_view bytes);
   void make_room();
+  void shift_unread();
   void skip_fields(int depth);
   void skip_list(int depth);
   bool skip_repeat(const CheckedList& last);
@@ -140,8 +181,7 @@ class Input {
   std::size_t size_ = 0;
   std::size_t position_ = 0;
   std::size_t drained_ = 0;
-  std::size_t elements_ = 0;
-  std::size_t structs_ = 0;  ///< In the lists read so far.
+  Counts counts_;
   std::array<CheckedList, 6> checked_{};
 };
 

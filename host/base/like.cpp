@@ -22,6 +22,8 @@ std::optional<LikePattern> LikePattern::compile(std::string_view pattern, std::s
   return compiled;
 }
 
+std::string_view LikePattern::start() const { return pieces_.empty() ? std::string_view() : pieces_.front().text; }
+
 bool LikePattern::matches(std::string_view text) const {
   using enum Piece::Kind;
   // After a mismatch it is enough to let the last '%' match more text. Going back to an earlier one gains nothing.

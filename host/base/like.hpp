@@ -17,6 +17,9 @@ class LikePattern {
   /// Takes time at most in proportion to the square of the text's length, whatever the pattern.
   bool matches(std::string_view text) const;
 
+  /// What every text that matches starts with.
+  std::string_view start() const;
+
  private:
   struct Piece {
     enum class Kind { literal, one_character, any_text } kind;

@@ -109,8 +109,12 @@ std::string examples_text(const Names& examples) {
 void add_command(CLI::App& app, const Command& command, Invocation& invocation) {
   CLI::App& parser = *app.add_subcommand(command.name, command.summary)->group("Commands");
   const auto given = std::make_shared<Arguments>();
-  for (const Argument& argument : command.arguments) add_argument(parser, argument, given->values[argument.name]);
-  parser.footer(examples_text(command.examples) + "\nFor the options that every command takes, see `polyhive --help`.");
+  // Declaring the arguments of every command would take a tenth of a short run.
+  parser.preparse_callback([&command, &parser, given](std::size_t) {
+    for (const Argument& argument : command.arguments) add_argument(parser, argument, given->values[argument.name]);
+    parser.footer(examples_text(command.examples) +
+                  "\nFor the options that every command takes, see `polyhive --help`.");
+  });
   parser.callback([&command, &invocation, given] {
     invocation.command = &command;
     invocation.arguments = *given;

@@ -11,6 +11,7 @@
 #include "host/conventions/names.hpp"
 #include "host/operations/locks/held_lock.hpp"
 #include "host/operations/partitions/listing.hpp"
+#include "host/operations/partitions/partition_updates.hpp"
 #include "host/operations/partitions/prefetcher.hpp"
 #include "host/operations/partitions/selection.hpp"
 #include "host/operations/perform.hpp"
@@ -126,12 +127,11 @@ template <class Read>
 auto list(const detail::Router& router, const CallOptions& options, const PartitionQuery& query, Read&& read) {
   RoutedCall routed(router, options, Effect::read);
   return run(routed, query, [&](ClientCall& call, const PartitionQuery& normalized) {
-    const Table table = call.send(op::GetTable{normalized.database, normalized.table});
-    const auto start = Deadline::Clock::now();
-    NameList names = list_names(call, table, normalized);
-    auto listing = std::make_unique<detail::Listing>(table, std::move(names), Deadline::Clock::now() - start);
+    auto [table, names, time_for_names] = select(call, normalized);
+    auto listing = std::make_unique<detail::Listing>(table, std::move(names), time_for_names, normalized.fields);
     detail::Presentation presentation{routed.target().prefix};
     if (!options.verbatim) presentation.mark = mark_as_read;
+    if (normalized.fields) presentation.mark = mark_as_partial;
     listing->show_as(std::move(presentation));
     return read(call, std::move(listing));
   });

@@ -1,6 +1,6 @@
 polyhive_add_layer(connection HOT USES aws conventions loader protocol settings
   LIBRARIES nlohmann_json::nlohmann_json
-  SOURCES batch.cpp connection.cpp copied_batch.cpp glue_access.cpp pool.cpp relay.cpp replicas.cpp
+  SOURCES batch.cpp descriptors.cpp connection.cpp copied_batch.cpp glue_access.cpp pool.cpp relay.cpp replicas.cpp
           cache/cached.cpp cache/follower.cpp cache/scope.cpp cache/store.cpp)
 
 if(POLYHIVE_STATIC)

@@ -24,10 +24,12 @@ std::size_t count_at(const ArrowArray& array, std::size_t row) {
   return index_at(array, row + 1) - index_at(array, row);
 }
 
-using detail::text_at;
+std::string_view plain_text_at(const ArrowArray& array, std::size_t row) {
+  return {static_cast<const char*>(array.buffers[2]) + index_at(array, row), count_at(array, row)};
+}
 
 std::optional<std::string_view> nullable_text_at(const ArrowArray& array, std::size_t row) {
-  return is_valid(array, row) ? std::optional(text_at(array, row)) : std::nullopt;
+  return is_valid(array, row) ? std::optional(plain_text_at(array, row)) : std::nullopt;
 }
 
 /// Checks the batch as far as is possible: Arrow's interface does not give the sizes of buffers.
@@ -63,36 +65,37 @@ void validate(const arrow::Field& field, const ArrowSchema* schema, const ArrowA
   }
   if (field.dictionary_format == nullptr) return require(array->dictionary == nullptr, "has the wrong type");
   validate({field.name, field.dictionary_format}, schema->dictionary, array->dictionary, 0);
-  for (std::size_t row = 0; row < length; ++row) {
-    const std::int32_t index = integers(*array)[row];
-    require((field.nullable && !is_valid(*array, row)) || (index >= 0 && index < array->dictionary->length),
-            "points outside its dictionary");
-  }
+  const auto size = static_cast<std::size_t>(array->dictionary->length);
+  std::size_t row = 0;
+  while (row < length && (index_at(*array, row) < size || (field.nullable && !is_valid(*array, row)))) ++row;
+  require(row == length, "points outside its dictionary");
 }
 
-template <class Model>
-std::vector<Model> decode_dictionary(const ArrowArray& column) {
-  std::vector<Model> decoded(static_cast<std::size_t>(column.dictionary->length));
-  for (std::size_t row = 0; row < decoded.size(); ++row) {
-    decoded[row] = cbor::decode<Model>(text_at(*column.dictionary, row));
-  }
-  return decoded;
+std::vector<std::string_view> dictionary_of(const ArrowArray& column) {
+  std::vector<std::string_view> values(static_cast<std::size_t>(column.dictionary->length));
+  for (std::size_t row = 0; row < values.size(); ++row) values[row] = plain_text_at(*column.dictionary, row);
+  return values;
+}
+
+const ArrowArray& validated(loader::RecordBatch& batch) {
+  validate(arrow::partition_schema(), batch.schema.get(), batch.array.get(), 0);
+  return *batch.array;
 }
 
 }  // namespace
 
 std::string_view detail::text_at(const ArrowArray& array, std::size_t row) {
-  if (array.dictionary != nullptr) return text_at(*array.dictionary, index_at(array, row));
-  return {static_cast<const char*>(array.buffers[2]) + index_at(array, row), count_at(array, row)};
+  return array.dictionary != nullptr ? plain_text_at(*array.dictionary, index_at(array, row))
+                                     : plain_text_at(array, row);
 }
 
 detail::Batch::Batch(loader::RecordBatch batch, Presentation shown_as)
-    : presentation(std::move(shown_as)), batch_(std::move(batch)) {
+    : descriptors(dictionary_of(*validated(batch).children[arrow::storage])),
+      presentation(std::move(shown_as)),
+      batch_(std::move(batch)) {
   const std::string& prefix = presentation.prefix;
-  validate(arrow::partition_schema(), batch_.schema.get(), batch_.array.get(), 0);
-  descriptors = decode_dictionary<StorageDescriptor>(column(arrow::storage));
-  details = decode_dictionary<Partition>(column(arrow::details));
-  for (Partition& shared : details) {
+  for (const std::string_view encoded : dictionary_of(column(arrow::details))) {
+    Partition& shared = details.emplace_back(cbor::decode<Partition>(encoded));
     shared.database.insert(0, prefix);
     if (shared.column_statistics) shared.column_statistics->subject.database.insert(0, prefix);
   }
@@ -100,7 +103,7 @@ detail::Batch::Batch(loader::RecordBatch batch, Presentation shown_as)
 
 std::size_t PartitionBatch::size() const { return batch_->size(); }
 
-std::string_view PartitionView::name() const { return text_at(batch_->column(arrow::name), row_); }
+std::string_view PartitionView::name() const { return plain_text_at(batch_->column(arrow::name), row_); }
 
 std::optional<std::string_view> PartitionView::location() const {
   return nullable_text_at(batch_->column(arrow::location), row_);
@@ -121,7 +124,8 @@ std::pair<std::string_view, std::string_view> PartitionView::parameter(std::size
   const ArrowArray& maps = batch_->column(arrow::parameters);
   const ArrowArray& entries = *maps.children[0];
   const std::size_t entry = index_at(maps, row_) + index;
-  return {text_at(*entries.children[0], entry), text_at(*entries.children[1], entry)};
+  const ArrowArray& keys = *entries.children[0];
+  return {plain_text_at(*keys.dictionary, index_at(keys, entry)), plain_text_at(*entries.children[1], entry)};
 }
 
 const StorageDescriptor* PartitionView::storage() const {

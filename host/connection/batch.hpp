@@ -1,6 +1,7 @@
 // A record batch of partitions from a module, checked once so that reading it needs no checks.
 #pragma once
 
+#include "host/connection/descriptors.hpp"
 #include "host/loader/barrier.hpp"
 #include "polyhive/partitions.hpp"
 
@@ -26,8 +27,8 @@ class Batch {
   const ArrowArray& array() const { return *batch_.array; }
   const ArrowArray& column(arrow::PartitionColumn index) const { return *batch_.array->children[index]; }
 
-  /// The dictionaries of the columns `storage` and `details`, decoded.
-  std::vector<StorageDescriptor> descriptors;
+  /// The dictionaries of the columns `storage` and `details`.
+  Descriptors descriptors;
   std::vector<Partition> details;
 
   Presentation presentation;

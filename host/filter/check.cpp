@@ -89,6 +89,25 @@ std::vector<Pin> pins_of(const Check& check) {
   return {};
 }
 
+ValueSet possible_values(const Check& check, std::size_t key) {
+  const auto in_at_least = [key](std::size_t needed, const std::vector<Check>& checks) {
+    std::vector<ValueSet> sets;
+    sets.reserve(checks.size());
+    for (const Check& one : checks) sets.push_back(possible_values(one, key));
+    return ValueSet::in_at_least(needed, std::move(sets));
+  };
+  if (const auto* all = std::get_if<AllOf>(&check.node)) return in_at_least(all->checks.size(), all->checks);
+  if (const auto* any = std::get_if<AnyOf>(&check.node)) return in_at_least(1, any->checks);
+  if (const auto* in_set = std::get_if<InSet>(&check.node); in_set != nullptr && in_set->key == key) return in_set->set;
+  if (const auto* like = std::get_if<Like>(&check.node); like != nullptr && like->key == key && like->must_match) {
+    const std::string start(like->pattern.start());
+    // UTF-8 has no byte FF.
+    return ValueSet::in_at_least(
+        2, {ValueSet::where(Comparison::greater_or_equal, start), ValueSet::where(Comparison::less, start + '\xFF')});
+  }
+  return ValueSet::in_at_least(0, {});
+}
+
 void index_alternatives(Check& check) {
   if (auto* all = std::get_if<AllOf>(&check.node)) std::ranges::for_each(all->checks, index_alternatives);
   auto* any = std::get_if<AnyOf>(&check.node);

@@ -51,6 +51,9 @@ Check any_of(std::vector<Check> checks);
 /// Returns, sorted, the pins that a row must have to pass. The check must not be indexed yet.
 std::vector<Pin> pins_of(const Check& check);
 
+/// Returns a set that holds the key's value in every row that passes. The check must not be indexed yet.
+ValueSet possible_values(const Check& check, std::size_t key);
+
 /// Indexes the alternatives of an OR by their pins, so that a row is tested against only a few of thousands such as `(a
 /// = 1 AND b = 2) OR ...`.
 void index_alternatives(Check& check);

@@ -8,6 +8,9 @@ Predicate::Predicate(Expression expression, const syntax::Source& source, const 
     if (!is_verbatim(bound_.types.at(key))) continue;
     required_.emplace(key, cell ? PartitionValue(std::get<std::string>(*cell)) : std::nullopt);
   }
+  for (const auto& [key, type] : bound_.types) {
+    if (auto found = spellings_of(possible_values(bound_.check, key), type)) spellings_.emplace(key, *std::move(found));
+  }
   index_alternatives(bound_.check);
 }
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "host/filter/binder.hpp"
+#include "host/filter/spellings.hpp"
 
 namespace polyhive::filter {
 
@@ -25,12 +26,16 @@ class Predicate {
   /// never among them, since 7 may be stored as "07", and any text that is no number counts as null.
   const std::map<std::size_t, PartitionValue>& required() const { return required_; }
 
+  /// For the keys whose values are confined to a few texts, or to what starts with them.
+  const std::map<std::size_t, Spellings>& spellings() const { return spellings_; }
+
   const Expression& expression() const { return expression_; }
 
  private:
   Expression expression_;
   Bound bound_;
   std::map<std::size_t, PartitionValue> required_;
+  std::map<std::size_t, Spellings> spellings_;
 };
 
 }  // namespace polyhive::filter

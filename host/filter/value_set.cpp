@@ -57,6 +57,13 @@ bool ValueSet::contains(const Cell& cell) const {
   return starts_inside_ == (passed % 2 == 0);
 }
 
+std::vector<ValueSet::Range> ValueSet::bounded_ranges() const {
+  std::vector<Range> ranges;
+  if (has_null_ || starts_inside_ || cuts_.size() % 2 != 0) return ranges;
+  for (std::size_t at = 0; at < cuts_.size(); at += 2) ranges.push_back({cuts_[at], cuts_[at + 1]});
+  return ranges;
+}
+
 std::optional<Cell> ValueSet::sole_member() const {
   if (starts_inside_) return std::nullopt;
   if (has_null_ && cuts_.empty()) return std::make_optional<Cell>();

@@ -25,7 +25,6 @@ class ValueSet {
   /// The member, if there is exactly one.
   std::optional<Cell> sole_member() const;
 
- private:
   /// A boundary just before or just after a value.
   struct Cut {
     Value value;
@@ -33,6 +32,15 @@ class ValueSet {
     auto operator<=>(const Cut&) const = default;
   };
 
+  struct Range {
+    Cut from;
+    Cut to;
+  };
+
+  /// The set's ranges, ascending. Returns none if it has null, or has no lowest or no highest bound.
+  std::vector<Range> bounded_ranges() const;
+
+ private:
   bool has_null_ = false;
   bool starts_inside_ = false;
   std::vector<Cut> cuts_;  ///< Ascending. At each, the values pass into the set or out of it.

@@ -1,4 +1,6 @@
 // Compares two metastores. The order of the findings depends only on what the metastores hold.
+#include <future>
+
 #include "host/migration/job.hpp"
 #include "host/migration/reading.hpp"
 #include "polyhive/json.hpp"
@@ -49,23 +51,33 @@ void compare_partitions(const Job& job, const Table& a, const Table& b, const Si
 }
 
 /// Sorts them by label, and those that share a label by content, so that equal ones meet.
-Objects<Constraint> read_constraints(const Side& side, const ObjectName& table, ConstraintKind kind) {
-  Objects held = side.read_objects(&Client::get_constraints, {table.database, table.table, kind});
-  for (Constraint& constraint : held.items) constraint = side.comparable(std::move(constraint));
-  std::ranges::sort(held.items, {}, [](const Constraint& one) { return std::pair(label_of(one), to_json(one)); });
-  return held;
+std::vector<Constraint> comparable_constraints(const Side& side, std::vector<Constraint> all, ConstraintKind kind) {
+  std::erase_if(all, [&](const Constraint& one) { return one.kind != kind; });
+  for (Constraint& constraint : all) constraint = side.comparable(std::move(constraint));
+  std::ranges::sort(all, {}, [](const Constraint& one) { return std::pair(label_of(one), to_json(one)); });
+  return all;
 }
 
-void compare_constraints(const Job& job, const ObjectName& table, ConstraintKind kind, const Sink& sink) {
-  const Objects a = read_constraints(job.a, table, kind);
-  const Objects b = read_constraints(job.b, table, kind);
-  const auto visit = [&](const Constraint* in_a, const Constraint* in_b) {
-    const ObjectName object{ObjectKind::constraint, table.database, table.table,
-                            label_of(in_a != nullptr ? *in_a : *in_b)};
-    if (in_a != nullptr && in_b != nullptr) return compare_fields(job, object, *in_a, *in_b, sink);
-    sink({only_in(in_a != nullptr), object, "", (in_a != nullptr ? b : a).unsupported});
+void compare_constraints(const Job& job, const ObjectName& table, const Sink& sink) {
+  const auto read = [&](const Side& side, ConstraintKind kind) {
+    return side.read_objects(&Client::get_constraints, {table.database, table.table, kind});
   };
-  merge_sorted(a.items, b.items, visit, label_of);
+  const Objects all_of_a = read(job.a, ConstraintKind::unset);
+  const Objects all_of_b = read(job.b, ConstraintKind::unset);
+  for (const ConstraintKind kind : constraint_kinds) {
+    const std::vector<Constraint> a = comparable_constraints(job.a, all_of_a.items, kind);
+    const std::vector<Constraint> b = comparable_constraints(job.b, all_of_b.items, kind);
+    // A side that has none of a kind says, when asked for that kind, whether it could hold one.
+    const std::optional<Error> unsupported =
+        a.empty() == b.empty() ? std::nullopt : read(a.empty() ? job.a : job.b, kind).unsupported;
+    const auto visit = [&](const Constraint* in_a, const Constraint* in_b) {
+      const ObjectName object{ObjectKind::constraint, table.database, table.table,
+                              label_of(in_a != nullptr ? *in_a : *in_b)};
+      if (in_a != nullptr && in_b != nullptr) return compare_fields(job, object, *in_a, *in_b, sink);
+      sink({only_in(in_a != nullptr), object, "", unsupported});
+    };
+    merge_sorted(a, b, visit, label_of);
+  }
 }
 
 /// A grant that both sides have can differ only in whether it may be passed on.
@@ -108,9 +120,7 @@ void compare_tables(const Job& job, const Table& a, const Table& b, const Sink& 
     Statistics in_b = job.b.call(&Client::get_table_statistics, {b.database, b.name});
     compare_statistics(job, object, std::move(in_a), std::move(in_b), sink);
   });
-  try_reading(object, "constraints", sink, [&] {
-    for (const ConstraintKind kind : constraint_kinds) compare_constraints(job, object, kind, sink);
-  });
+  try_reading(object, "constraints", sink, [&] { compare_constraints(job, object, sink); });
   compare_grants(job, object, sink);
   try_reading(object, "partitions", sink, [&] { compare_partitions(job, a, b, sink); });
 }
@@ -165,18 +175,30 @@ Pipeline::Task table_task(const Job& job, ObjectName object, std::optional<Table
     try_reading(object, "", sink, [&] {
       if (!a) a = job.a.call(&Client::get_table, {object.database, object.table});
       if (!b) b = job.b.call(&Client::get_table, {object.database, object.table});
-      compare_tables(job, *a, *b, sink);
+      compare_tables({job.a.knowing(*a), job.b.knowing(*b), job.observer, job.grants}, *a, *b, sink);
     });
   };
 }
 
-void submit_tables(const Job& job, const std::string& database, std::span<const Entry> tables, Pipeline& pipeline) {
-  Names common;
-  for (const Entry& table : tables) {
-    if (table.in_both()) common.push_back(table.name);
+/// Reads, on both sides at once, those of some tables that both have.
+struct TableReading {
+  TableReading(const Job& job, const std::string& database, std::span<const Entry> tables) {
+    for (const Entry& table : tables) {
+      if (table.in_both()) common.push_back(table.name);
+    }
+    // If no thread can be started, this policy leaves the work to the one that asks for the result.
+    constexpr std::launch policy = std::launch::async | std::launch::deferred;
+    a = std::async(policy, [&] { return prefetch(job.a, database, common); });
+    b = std::async(policy, [&] { return prefetch(job.b, database, common); });
   }
-  Prefetched a = prefetch(job.a, database, common);
-  Prefetched b = prefetch(job.b, database, common);
+
+  Names common;
+  std::future<Prefetched> a;
+  std::future<Prefetched> b;
+};
+
+void submit_tables(const Job& job, const std::string& database, std::span<const Entry> tables, Prefetched a,
+                   Prefetched b, Pipeline& pipeline) {
   for (const Entry& table : tables) {
     const ObjectName object{ObjectKind::table, database, table.name};
     if (table.in_both()) {
@@ -192,7 +214,16 @@ void walk_tables(const Job& job, const Entry& database, const std::string& patte
   const Names b = database.in_b ? job.b.call(&Client::list_tables, {database.name, pattern}) : Names();
   const std::vector<Entry> tables = entries_of(a, b);
   job.observer.tables += std::ssize(tables);
-  for (const auto some : in_batches(tables)) submit_tables(job, database.name, some, pipeline);
+  // Each batch is read while the one before it is compared.
+  const std::vector<std::span<const Entry>> batches = in_batches(tables);
+  std::optional<TableReading> reading;
+  for (std::size_t index = 0; index < batches.size(); ++index) {
+    if (!reading) reading.emplace(job, database.name, batches[index]);
+    Prefetched in_a = reading->a.get();
+    Prefetched in_b = reading->b.get();
+    if (index + 1 < batches.size()) reading.emplace(job, database.name, batches[index + 1]);
+    submit_tables(job, database.name, batches[index], std::move(in_a), std::move(in_b), pipeline);
+  }
 }
 
 /// Compares all roles, or for a job with a scope those to which its grants are made.

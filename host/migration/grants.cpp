@@ -57,16 +57,16 @@ Privileges GrantReader::on(const Side& side, const ObjectName& object) {
 
 // A server lists these for one column or partition, or else for all tables. They are rare, so all are read once.
 std::vector<Privilege> GrantReader::on_parts_of(const Side& side, const ObjectName& table) {
-  if (!on_parts_.contains(&side)) {
+  if (!on_parts_.contains(side.label())) {
     ByTable all;
     for (const ObjectType type : {ObjectType::column, ObjectType::partition}) {
       for (const Privilege& privilege : side.read_objects(&Client::list_privileges, {{type}}).items) {
         all[{privilege.object.database.value_or(""), privilege.object.table.value_or("")}].push_back(privilege);
       }
     }
-    on_parts_[&side] = std::move(all);
+    on_parts_[side.label()] = std::move(all);
   }
-  const ByTable& all = on_parts_[&side];
+  const ByTable& all = on_parts_[side.label()];
   const auto found = all.find({table.database, table.table});
   return found == all.end() ? std::vector<Privilege>() : found->second;
 }

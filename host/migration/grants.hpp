@@ -47,7 +47,7 @@ class GrantReader {
   std::vector<Privilege> on_parts_of(const Side& side, const ObjectName& table);
 
   mutable std::mutex mutex_;
-  std::map<const Side*, ByTable> on_parts_;
+  std::map<Side::Label, ByTable> on_parts_;
   std::set<std::string> roles_met_;
 };
 

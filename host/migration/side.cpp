@@ -32,6 +32,12 @@ Side::Side(Label label, const Metastore& metastore, const JobOptions& options, b
   module_fits_ = server->detected == server->module;
 }
 
+Side Side::knowing(const Table& table) const {
+  Side side = *this;
+  side.call_.known_table = std::make_shared<const Table>(table);
+  return side;
+}
+
 Side Side::uninterruptible() const {
   Side side = *this;
   side.call_.cancellation.reset();

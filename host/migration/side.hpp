@@ -36,6 +36,11 @@ class Side {
   /// The same metastore without the cancellation, for steps that must happen together.
   Side uninterruptible() const;
 
+  /// The same metastore, for calls about a table that has just been read from it.
+  Side knowing(const Table& table) const;
+
+  Label label() const { return label_; }
+
   /// The module that fits the server, or else the one in use.
   const std::string& module() const { return module_; }
 

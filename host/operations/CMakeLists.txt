@@ -5,7 +5,7 @@ polyhive_add_layer(operations USES connection conventions filter schema storage
           stored_text.cpp table_changes.cpp table_update.cpp tables.cpp write_back.cpp)
 polyhive_add_sources(operations partitions
   partitions/damaged_partitions.cpp
-  partitions/listing.cpp partitions/partition_changes.cpp partitions/partition_exchange.cpp
+  partitions/listing.cpp partitions/narrowing.cpp partitions/partition_changes.cpp partitions/partition_exchange.cpp
   partitions/partition_moves.cpp partitions/partition_updates.cpp partitions/partitions.cpp partitions/prefetcher.cpp
   partitions/selection.cpp)
 polyhive_add_sources(operations locks_and_deleting

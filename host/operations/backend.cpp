@@ -6,6 +6,7 @@
 #include "host/connection/replicas.hpp"
 #include "host/conventions/names.hpp"
 #include "host/operations/locks/lock_book.hpp"
+#include "host/operations/partitions/key_book.hpp"
 
 namespace polyhive::operations {
 namespace {
@@ -30,7 +31,8 @@ Backend::Backend(ClientOptions given, std::uint16_t tag)
       lock_tag(tag),
       host_name(this_host()),
       metastore([this] { return stack_layers(options); }),
-      locks([] { return std::make_unique<LockBook>(); }) {
+      locks([] { return std::make_unique<LockBook>(); }),
+      keys([] { return std::make_unique<KeyBook>(); }) {
   if (options.timeout.count() <= 0 || options.heartbeat_interval.count() <= 0) {
     fail(ErrorCode::invalid_argument, "the timeout and the heartbeat interval must be more than zero");
   }

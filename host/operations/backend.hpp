@@ -11,6 +11,7 @@ namespace polyhive::operations {
 inline constexpr unsigned lock_tag_shift = 38;
 inline constexpr std::uint16_t max_lock_tag = 0x7FFF;
 
+class KeyBook;
 class LockBook;
 
 struct Backend {
@@ -29,6 +30,7 @@ struct Backend {
   std::string host_name;
   PerProcess<connection::Metastore> metastore;
   PerProcess<LockBook> locks;
+  PerProcess<KeyBook> keys;
 };
 
 /// Refuses a call's identity that has no user. Falling back on the client's user would give the caller that user's

@@ -39,6 +39,15 @@ class ClientCall {
     settle(declaration_of<Operation>(), Codec<Operation>::encode_request(request), has_landed);
   }
 
+  /// Lets a call that only reads do without the request for this table. A call that is renewed does not know it.
+  void take_as_read(Table table) { known_table_ = std::make_shared<const Table>(std::move(table)); }
+  bool knows(std::string_view database, std::string_view table) const {
+    return known_table_ && known_table_->database == database && known_table_->name == table;
+  }
+  Table read_table(const std::string& database, const std::string& table) {
+    return knows(database, table) ? *known_table_ : send(op::GetTable{database, table});
+  }
+
   const Backend& backend() const { return *backend_; }
   const ClientOptions& client_options() const { return backend_->options; }
   const CallOptions& options() const { return options_; }
@@ -78,6 +87,7 @@ class ClientCall {
   CallOptions options_;
   CallContext context_;
   Deadline deadline_;
+  std::shared_ptr<const Table> known_table_;
   bool has_written_ = false;
   bool write_was_refused_ = false;
 };

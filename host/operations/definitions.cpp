@@ -46,14 +46,26 @@ void validate_constraint(const Constraint& constraint) {
           "a referenced table, and a referenced column for each of its own");
 }
 
-bool has_constraint(ClientCall& call, const op::DropConstraint& request) {
+std::vector<Constraint> all_constraints(ClientCall& call, const std::string& database, const std::string& table) {
   using enum ConstraintKind;
+  std::vector<Constraint> all;
+  if (succeeds_unless(ErrorCode::unsupported, [&] { all = call.send(op::FetchAllConstraints{{database, table}}); })) {
+    return all;
+  }
+  all = call.send(op::GetConstraints{database, table, primary_key});
+  succeeds_unless(ErrorCode::unsupported, [&] {  // They are in the order in which releases added them.
+    for (const ConstraintKind kind : {foreign_key, unique, not_null, default_value, check}) {
+      std::ranges::move(call.send(op::GetConstraints{database, table, kind}), std::back_inserter(all));
+    }
+  });
+  return all;
+}
+
+bool has_constraint(ClientCall& call, const op::DropConstraint& request) {
   bool found = false;
   succeeds_unless(ErrorCode::unsupported, [&] {
-    for (const ConstraintKind kind : {primary_key, foreign_key, unique, not_null, default_value, check}) {
-      const auto constraints = call.send(op::GetConstraints{request.database, request.table, kind});
-      found = found || std::ranges::count(constraints, request.constraint, &Constraint::name) > 0;
-    }
+    const std::vector<Constraint> all = all_constraints(call, request.database, request.table);
+    found = std::ranges::count(all, request.constraint, &Constraint::name) > 0;
   });
   return found;
 }
@@ -136,9 +148,13 @@ void perform(ClientCall& call, op::AlterFunction request) {
 }
 
 std::vector<Constraint> perform(ClientCall& call, const op::GetConstraints& request) {
-  require_kind(request.kind);
-  std::vector<Constraint> constraints = call.send(request);
-  if (constraints.empty()) confirm_listed(call, request.database, request.table);
+  const bool of_every_kind = request.kind == ConstraintKind::unset;
+  if (!of_every_kind) require_kind(request.kind);
+  std::vector<Constraint> constraints =
+      of_every_kind ? all_constraints(call, request.database, request.table) : call.send(request);
+  if (constraints.empty() && !call.knows(request.database, request.table)) {
+    confirm_listed(call, request.database, request.table);
+  }
   return constraints;
 }
 

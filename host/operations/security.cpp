@@ -32,7 +32,8 @@ void prepare_object(ClientCall& call, SecuredObject& object) {
       (object.type == ObjectType::column && !object.column)) {
     fail(ErrorCode::invalid_argument, "the object is a {}, but lacks a part of its name", name_of(object.type));
   }
-  if (object.database) confirm_exists(call, *object.database, object.table.value_or(""));
+  const std::string table = object.table.value_or("");
+  if (object.database && !call.knows(*object.database, table)) confirm_exists(call, *object.database, table);
 }
 
 bool is_granted(ClientCall& call, const Privilege& privilege) {

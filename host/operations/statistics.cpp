@@ -244,7 +244,7 @@ void forget_spark_statistics(ClientCall& call, const Table& table, const Names& 
 }
 
 Statistics perform(ClientCall& call, const op::GetTableStatistics& request) {
-  const Table table = call.send(op::GetTable{request.database, request.table});
+  const Table table = call.read_table(request.database, request.table);
   Statistics statistics = read_figures(table.parameters);
   statistics.columns = std::move(fetch_columns(call, table, {}, request.columns, request.engine)[""]);
   if (takes_sparks(call, request.engine)) schema::add_spark_statistics(table, request.columns, statistics);

@@ -1,5 +1,6 @@
 #include "host/routing/routed_call.hpp"
 
+#include "abi/base/default_catalog.hpp"
 #include "host/conventions/names.hpp"
 #include "host/net/local_file.hpp"
 #include "host/routing/view_text.hpp"
@@ -86,7 +87,15 @@ operations::ClientCall RoutedCall::begin() {
   if (!target_) target_ = router_.find(identity_, {});
   if (effect_ == Effect::read) {
     net::require_local_file(target_->backend->options.uri);
-    return {target_->backend, options_};
+    operations::ClientCall call(target_->backend, options_);
+    if (const std::shared_ptr<const Table>& known = options_.known_table;
+        known && known->database.starts_with(target_->prefix) &&
+        known->catalog.value_or(default_catalog) == call.context().catalog.value_or(default_catalog)) {
+      Table unprefixed = *known;
+      unprefixed.database.erase(0, target_->prefix.size());
+      call.take_as_read(std::move(unprefixed));
+    }
+    return call;
   }
   if (target_->read_only) {
     fail({.code = ErrorCode::permission_denied, .reason = Reason::read_only},

@@ -38,8 +38,11 @@ void select_partitions(Plan& plan) {
   for (const auto& [index, value] : plan.pruning->predicate.required()) {
     if (value != "") query.spec[plan.table.partition_keys[index].name] = value;
   }
+  // Engines read more spellings of a date than we do, and a plan must see such a one to refuse it.
+  operations::Confined confined = plan.pruning->predicate.spellings();
+  std::erase_if(confined, [&](const auto& entry) { return plan.keys.columns()[entry.first].type != "string"; });
   const auto start = Deadline::Clock::now();
-  plan.partitions = operations::select_names(plan.call, plan.table, query);
+  plan.partitions = operations::select_names(plan.call, plan.table, query, confined);
   plan.time_for_names = Deadline::Clock::now() - start;
   std::erase_if(plan.partitions.views, [&](std::string_view name) {
     plan.call.deadline().check("applying the filter");

@@ -54,11 +54,11 @@ std::vector<Constraint> constraints_of(const Context& context, const op::GetTabl
 }
 
 std::vector<Constraint> constraints_of(const Context& context, const Table& table) {
-  std::vector<Constraint> all;
-  for (const ConstraintKind kind : {ConstraintKind::primary_key, ConstraintKind::unique, ConstraintKind::foreign_key,
-                                    ConstraintKind::not_null, ConstraintKind::default_value, ConstraintKind::check}) {
-    std::ranges::move(constraints_of(context, {table.database, table.name}, kind), std::back_inserter(all));
-  }
+  using enum ConstraintKind;
+  std::vector<Constraint> all = constraints_of(context, {table.database, table.name}, unset);
+  // A statement shows its keys before those that may refer to them.
+  std::ranges::stable_partition(all,
+                                [](const Constraint& one) { return one.kind == primary_key || one.kind == unique; });
   return all;
 }
 

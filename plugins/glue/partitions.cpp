@@ -154,7 +154,7 @@ arrow::Owned<ArrowArray> DataCatalog::fetch_partitions(const op::FetchPartitions
     partition.table = request.table;
     batch.add(std::move(partition));
   });
-  return std::move(batch).finish(request.names);
+  return std::move(batch).finish(request);
 }
 
 void DataCatalog::add_partitions(op::AddPartitions& request) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "plugins/hive/base.hpp"
+#include "plugins/hive/chosen_names.hpp"
 
 namespace polyhive::hive {
 
@@ -145,12 +146,18 @@ class Hive_0_12 : public Base<Self, Rpc> {
 
   sdk::Encoded fetch_partition_names(const op::FetchPartitionNames& request) {
     const std::string database = this->qualified(request.database);
-    if (request.values.empty()) return this->read_names(&Rpc::get_partition_names, database, request.table, no_limit);
-    return this->read_names(&Rpc::get_partition_names_ps, database, request.table, request.values, no_limit);
+    const auto fetch = [&](const Names& values) {
+      return values.empty()
+                 ? this->read_names(&Rpc::get_partition_names, database, request.table, no_limit).cbor
+                 : this->read_names(&Rpc::get_partition_names_ps, database, request.table, values, no_limit).cbor;
+    };
+    std::optional<std::string> chosen;
+    if (request.choice) chosen = fetch_chosen_names(request.values, *request.choice, fetch);
+    return {chosen ? *std::move(chosen) : fetch(request.values)};
   }
 
   arrow::Owned<ArrowArray> fetch_partitions(const op::FetchPartitions& request) {
-    return this->read_partitions(request.names, &Rpc::get_partitions_by_names, this->qualified(request.database),
+    return this->read_partitions(request, &Rpc::get_partitions_by_names, this->qualified(request.database),
                                  request.table, request.names);
   }
 

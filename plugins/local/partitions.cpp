@@ -91,7 +91,7 @@ arrow::Owned<ArrowArray> Metastore::fetch_partitions(const op::FetchPartitions& 
     batch.add(std::move(partition->object));
     found.push_back(name);
   }
-  return std::move(batch).finish(found);
+  return std::move(batch).finish({request.database, request.table, found, request.fields});
 }
 
 void Metastore::add_partitions(op::AddPartitions& request) {

@@ -3,7 +3,8 @@ polyhive_find_sdk_tools()
 
 # What is the same in every release is compiled once, and linked into each module as a private copy.
 polyhive_add_layer(sdk HOT USES abi_codec
-  SOURCES batch_builder.cpp convert.cpp decoder.cpp exchange.cpp module.cpp session.cpp)
+  SOURCES batch_builder.cpp convert.cpp decoder.cpp exchange.cpp module.cpp partition_parser.cpp row_names.cpp
+          session.cpp)
 polyhive_add_sources(sdk protocol protocol.cpp)  # Apart, since only a module with generated code links Thrift.
 target_include_directories(polyhive_sdk SYSTEM PUBLIC ${THRIFT_INCLUDE_DIRS})
 add_library(polyhive_thrift_runtime OBJECT thrift_runtime.cpp)

@@ -1,12 +1,10 @@
 // Builds the record batches that <polyhive/abi.h> describes.
 #pragma once
 
-#include <forward_list>
 #include <span>
 
 #include "abi/codec/arrow_builder.hpp"
-#include "abi/codec/cbor.hpp"
-#include "polyhive/model.hpp"
+#include "abi/codec/module_operations.hpp"
 
 namespace polyhive::sdk {
 
@@ -15,7 +13,7 @@ class BatchBuilder {
  public:
   using Parameter = std::pair<std::string_view, std::string_view>;
 
-  /// A partition whose text is borrowed until `finish`.
+  /// A partition whose text is borrowed.
   struct Row {
     std::span<const std::string_view> values;  ///< As stored.
     std::span<const Parameter> parameters;     ///< Sorted, and each key once.
@@ -26,46 +24,40 @@ class BatchBuilder {
     std::int32_t details = 0;
   };
 
-  using NamedRows = std::vector<std::pair<std::string_view, const Row*>>;
-
-  void add(const Row& row);
+  void add(const Row& row) { columns_.add(row); }
   void add(Partition partition);
 
-  /// These return what stands for the object in a Row. `storage` has no location, and `details` has none of the fields
-  /// that a Row has.
-  std::int32_t share(const StorageDescriptor& storage);
-  std::int32_t share(const Partition& details);
+  /// Makes room for `times` as many partitions as it has, if they are like those.
+  void expect(std::size_t times) { columns_.fit(times); }
 
-  /// The partitions that `names` name, in that order. One whose values differ from its name is among them too, so that
-  /// it hides no other. One that no name accounts for is `server_error`.
-  arrow::Owned<ArrowArray> finish(const Names& names) &&;
+  /// These return what stands for the object in a Row. The first takes the CBOR of a descriptor that has no location,
+  /// and `details` has none of the fields that a Row has.
+  std::int32_t share_storage(std::string_view encoded) { return columns_.storage.intern(encoded); }
+  std::int32_t share_details(const Partition& details);
+
+  /// The partitions that the request names, in that order and with the fields that it asks for. One whose values differ
+  /// from its name is among them too, so that it hides no other. One that no name accounts for is `server_error`.
+  arrow::Owned<ArrowArray> finish(const op::FetchPartitions& request) &&;
 
  private:
-  struct Entry {
-    Row row;
-    std::size_t values_end;
-    std::size_t parameters_end;
+  struct Columns {
+    /// Adds all but its name.
+    void add(const Row& row);
+    std::size_t size() const { return create_times.size(); }
+    void append_values(std::size_t row, std::vector<std::string_view>& out) const;
+    void fit(std::size_t times);
+    arrow::Data finish();
+
+    arrow::Strings names, values, locations, parameter_values;
+    arrow::Offsets value_offsets, parameter_offsets;
+    std::vector<std::int32_t> create_times, access_times;
+    arrow::Dictionary parameter_keys, storage, details;
   };
 
-  /// The name and the values that are shown for a damaged partition.
-  struct Mended {
-    std::string name;
-    PartitionValues values;
-    std::vector<std::string_view> views;
-  };
+  bool is_in_order_of(const Names& names) const;
+  Columns rearranged(const op::FetchPartitions& request) &&;
 
-  /// Each name that was found, with its row.
-  NamedRows match(const Names& names);
-  void name_strays(const Names& names, const std::multimap<PartitionValues, Row*>& strays, NamedRows& rows);
-
-  std::vector<Entry> entries_;
-  std::vector<std::string_view> values_;
-  std::vector<Parameter> parameters_;
-  std::forward_list<Partition> owned_;
-  std::forward_list<Mended> mended_;
-  arrow::Dictionary storage_;
-  arrow::Dictionary details_;
-  cbor::Writer scratch_;
+  Columns columns_;
 };
 
 }  // namespace polyhive::sdk

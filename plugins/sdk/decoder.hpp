@@ -1,23 +1,17 @@
-// The two lists that can be long, read without building an object for each element.
+// The two lists that can be long. Each is checked and decoded in one pass while it arrives, through a small buffer, and
+// without an object for each element. The result, or the error, is what generated code gives.
 #pragma once
 
-#include "plugins/sdk/batch_builder.hpp"
 #include "plugins/sdk/exchange.hpp"
+#include "plugins/sdk/partition_parser.hpp"
 
 namespace polyhive::sdk {
 
-/// Reads a list of strings, and returns it in CBOR.
-std::string encode_names(const Exchange& exchange, Input& list);
+/// Reads a list of strings, and returns it in CBOR. It is an `Exchange::ListReader`, as is the next.
+std::string encode_names(Exchange& exchange, Input& in);
 
-/// Reads one partition with a release's generated code.
-using ReferenceReader = std::function<Partition(Input&)>;
-
-/// Reads a list of partitions, whose text the result borrows.
-///
-/// It reads only what differs from one partition to the next, which has had the same field ids in every release: the
-/// values (1), times (4, 5), descriptor (6) and parameters (7), and the descriptor's columns (1) and location (2). All
-/// else goes to `reference`, once for each distinct run of bytes, and so does any partition that is irregular. The
-/// result is therefore what generated code gives.
-BatchBuilder decode_partitions(const Exchange& exchange, Input& list, const ReferenceReader& reference);
+/// Most partitions differ from the one before only in their values, times, location and the values of their parameters.
+/// Such a one is compared and those are copied. Any other is checked, and goes to a PartitionParser.
+BatchBuilder decode_partitions(Exchange& exchange, Input& in, const ReferenceReader& reference);
 
 }  // namespace polyhive::sdk

@@ -55,8 +55,26 @@ std::optional<Refusal> Exchange::try_complete() {
   if (reply_.read<std::uint32_t>() != sequence_ || !same_method) {
     fail(ErrorCode::protocol_error, "the reply to {} answers another request", method_);
   }
-  if (reply_.check_body() > 0) fail(ErrorCode::protocol_error, "more data follows the reply to {}", method_);
+  if (header == exception_header || !list_reader_ || !starts_with_list()) check_rest();
   return header == exception_header ? std::optional(Refusal::read(reply_)) : std::nullopt;
+}
+
+bool Exchange::starts_with_list() {
+  const std::size_t start = reply_.position();
+  const bool is_list = reply_.read_tag() == Tag::list && reply_.read<std::int16_t>() == 0;
+  reply_.return_to(start);
+  return is_list;
+}
+
+void Exchange::check_rest() {
+  if (reply_.check_body() > 0) fail(ErrorCode::protocol_error, "more data follows the reply to {}", method_);
+}
+
+void Exchange::read_list() {
+  deferred_ = nullptr;
+  list_reader_(reply_);
+  check_rest();
+  if (deferred_) std::rethrow_exception(std::exchange(deferred_, nullptr));
 }
 
 void Exchange::refuse_header(std::uint32_t header) const {

@@ -1,6 +1,7 @@
 // One request and its reply.
 #pragma once
 
+#include <exception>
 #include <functional>
 #include <span>
 #include <vector>
@@ -37,13 +38,26 @@ class Exchange {
   void omit_arguments(std::vector<std::int16_t> ids) { omitted_ = std::move(ids); }
 
   /// Takes the list that a method returns, in place of the generated code, which then sees an empty one. It runs with
-  /// `reply()` at the type of the elements, and again if the result is there twice.
+  /// `reply()` at the type of the elements, and again if the result is there twice. The list may still be arriving, so
+  /// the reader must check it as `Input::skip` would.
   using ListReader = std::function<void(Input&)>;
   void set_list_reader(ListReader reader) { list_reader_ = std::move(reader); }
-  const ListReader& list_reader() const { return list_reader_; }
+  bool has_list_reader() const { return static_cast<bool>(list_reader_); }
+  void read_list();
 
-  /// Sends the request and receives the whole reply. Afterwards `reply()` is at a result struct that is well-formed,
-  /// within the limits and an answer to this request. A method that the server lacks is `version_mismatch`.
+  /// For a ListReader. If `step` fails, the call fails so once the whole reply has been received and found well-formed.
+  /// No further step is run.
+  void defer_failure_of(const auto& step) {
+    try {
+      if (!deferred_) step();
+    } catch (...) {
+      deferred_ = std::current_exception();
+    }
+  }
+
+  /// Sends the request and receives the reply. Afterwards `reply()` is at a result struct that answers this request. It
+  /// is whole, well-formed and within the limits, or else it starts with a list that is left to `read_list`. A method
+  /// that the server lacks is `version_mismatch`.
   void complete();
 
   /// Like `complete`, but returns Thrift's own exception if the server has answered with that in place of a result.
@@ -63,6 +77,8 @@ class Exchange {
 
  private:
   void erase_omitted_arguments();
+  bool starts_with_list();
+  void check_rest();
   [[noreturn]] void refuse_header(std::uint32_t header) const;
 
   Channel channel_;
@@ -73,6 +89,7 @@ class Exchange {
   std::uint32_t sequence_ = 0;
   std::vector<std::int16_t> omitted_;
   ListReader list_reader_;
+  std::exception_ptr deferred_;
   std::size_t arguments_start_ = 0;
   Output request_;
   Input reply_;

@@ -123,8 +123,8 @@ class Protocol : public TVirtualProtocol<Protocol> {
     return 0;
   }
   uint32_t readListBegin(TType& element, uint32_t& size) {
-    if (levels_.size() > 1 || !exchange_.list_reader()) return begin_container(Tag::list, element, element, size);
-    exchange_.list_reader()(in_);
+    if (levels_.size() > 1 || !exchange_.has_list_reader()) return begin_container(Tag::list, element, element, size);
+    exchange_.read_list();
     levels_.emplace_back();
     size = 0;
     return 0;

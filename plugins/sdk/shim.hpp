@@ -73,10 +73,11 @@ class Shim {
     return names;
   }
 
-  /// Reads a list of partitions straight into a batch, in the order of `names`. Where a vendor has changed a field that
-  /// decode_partitions takes for granted, generated code reads them instead.
+  /// Reads a list of partitions straight into a batch, as `request` asks for them. Where a vendor has changed a field
+  /// that decode_partitions takes for granted, generated code reads them instead.
   template <class Method, class... Arguments>
-  arrow::Owned<ArrowArray> read_partitions(const Names& names, Method method, const Arguments&... arguments) {
+  arrow::Owned<ArrowArray> read_partitions(const op::FetchPartitions& request, Method method,
+                                           const Arguments&... arguments) {
     BatchBuilder batch;
 #ifdef POLYHIVE_OWN_PARTITION_LAYOUT
     for (const auto& partition : read(method, arguments...)) batch.add(as<Partition>(partition));
@@ -88,7 +89,7 @@ class Shim {
     };
     read_list([&](Input& in) { batch = decode_partitions(session_.exchange(), in, reference); }, method, arguments...);
 #endif
-    return std::move(batch).finish(names);
+    return std::move(batch).finish(request);
   }
 
   /// Converts between a model type and a Thrift type, in either direction.

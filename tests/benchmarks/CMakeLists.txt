@@ -33,6 +33,7 @@ endfunction()
 
 benchmark_program(bench_process measure_process.cpp)
 benchmark_program(bench_replay replay/main.cpp replay/recording.cpp LINK bench_support)
+benchmark_program(bench_delay delay.cpp LINK bench_support)
 benchmark_program(bench_floor clients/floor.cpp LINK bench_support)
 benchmark_program(bench_crowd clients/crowd.cpp LINK bench_support)
 benchmark_program(bench_polyhive clients/polyhive.cpp LINK bench_support polyhive)

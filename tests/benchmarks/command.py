@@ -1,20 +1,26 @@
-"""The options of ./dev bench, and a run from start to report."""
+"""The options of ./dev bench, and its runs from start to report."""
 
 import argparse
 import signal
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Collection, Mapping
+from contextlib import ExitStack
 
-from benchmarks import chart, daemon_rows, duckdb_rows, fixture, report, scan_rows
-from benchmarks.results import Results
-from benchmarks.rows import ROWS, Run
+from benchmarks import daemon_rows, duckdb_rows, fixture, page, real_rows, report, rows, scan_rows
+from benchmarks.results import Results, median_of_runs
+from benchmarks.run import Run
 from support.servers.metastore import Metastore
 from support.servers.wrapper import instance_name
 from support.tools import cmake
-from support.tools.console import DevError, say
+from support.tools.console import say
 
 _NATIVE = "native"
-_ALL_ROWS = [*ROWS, *daemon_rows.ROWS, *scan_rows.ROWS, *duckdb_rows.ROWS]
+_ROWS: Mapping[str, Callable[[Run], None]] = {
+    **rows.ROWS,
+    **real_rows.ROWS,
+    **scan_rows.ROWS,
+    "duckdb": duckdb_rows.measure,
+}
+_ALL_ROWS = [*_ROWS, *daemon_rows.ROWS]
 
 
 def _selection(text: str) -> list[str]:
@@ -33,83 +39,52 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME,...",
         help=f"some of the rows {', '.join(_ALL_ROWS)}; `{_NATIVE}` leaves out the Java rivals",
     )
-    mode.add_argument("--serve", action="store_true", help="start the real server, print its URI and leave it running")
+    mode.add_argument(
+        "--write", action="store_true", help=f"run the rows of docs/performance.md {page.RUNS} times, and rewrite it"
+    )
+    mode.add_argument("--serve", action="store_true", help="start the real servers, print their URIs and leave them")
     mode.add_argument("--replay", action="store_true", help="print the URIs of replay servers, and serve until Ctrl-C")
-    parser.add_argument("--write", action="store_true", help="put the results in docs/performance.md")
     parser.add_argument(
         "--instance", default="bench", type=instance_name, help="the real servers' name; running ones are used and left"
     )
 
 
-@contextmanager
-def _real_server(instance: str) -> Iterator[str]:
-    server = Metastore(fixture.RELEASE, instance)
-    started = server.start(fixture.server_options())
-    try:
-        yield server.running_uri()
-    finally:
-        if started:
-            server.stop()
+def _serve(instance: str) -> None:
+    for release in fixture.RELEASES:
+        server = Metastore(release, instance)
+        fixture.start(server)
+        print(release.name, server.running_uri())
 
 
-def _replay(run: Run) -> None:
-    with run.replaying() as listing, run.replaying("distinct") as distinct, run.replaying("100") as streaming:
-        print(f"listing {listing}\ndistinct {distinct}\nstreaming {streaming}", flush=True)
+def _replay(instance: str) -> None:
+    with ExitStack() as cleanup:
+        run = Run(instance, with_java=False, cleanup=cleanup)
+        for row, variant in (("listing", ()), ("distinct", ("distinct",)), ("streaming", ("100",))):
+            print(row, cleanup.enter_context(run.replaying(*variant)), flush=True)
         signal.pause()
 
 
-def _require_whole_sections(options: argparse.Namespace) -> None:
-    """A section of the page has the figures of one run on one machine, so it is written whole or not at all."""
-    if options.serve or options.replay or _NATIVE in options.only:
-        raise DevError(f"--write does not go with --serve, --replay or `{_NATIVE}`")
-    for section in (ROWS, daemon_rows.ROWS, scan_rows.ROWS):
-        missing = [name for name in section if name not in options.only]
-        if 0 < len(missing) < len(section):
-            raise DevError(f"--write replaces a whole section of the page, which also needs {','.join(missing)}")
-
-
-def _measure_library(rows: list[str], instance: str, with_java: bool) -> Results:
-    with nullcontext("") if set(rows) <= {"growth", "handover"} else _real_server(instance) as uri:
-        run = Run(uri, instance, with_java)
-        for name in rows:
+def _measure(chosen: Collection[str], instance: str, with_java: bool) -> Results:
+    with ExitStack() as cleanup:
+        run = Run(instance, with_java, cleanup)
+        for name in (name for name in _ROWS if name in chosen):
             say(f"Measuring {name}")
-            ROWS[name](run)
+            _ROWS[name](run)
+    if names := [name for name in daemon_rows.ROWS if name in chosen]:
+        run.results.extend(daemon_rows.measure(names, instance, with_java))
+    print(report.as_text(run.results), flush=True)
     return run.results
 
 
 def bench(options: argparse.Namespace) -> None:
-    if options.write:
-        _require_whole_sections(options)
-    if options.serve:
-        server = Metastore(fixture.RELEASE, options.instance)
-        server.start(fixture.server_options())
-        print(server.running_uri())
-        return
     cmake.build("polyhive_benchmarks")
-    with_java = _NATIVE not in options.only
-    if options.replay:
-        with _real_server(options.instance) as uri:
-            _replay(Run(uri, options.instance, with_java))
-        return
-    chosen = set(options.only) - {_NATIVE} or set(_ALL_ROWS)
-    if rows := [name for name in ROWS if name in chosen]:
-        results = _measure_library(rows, options.instance, with_java)
-        print(report.as_text(results), flush=True)
-        if options.write:
-            report.write_page(results, "library")
-            report.CHART.write_text(chart.draw(results.comparisons))
-    if rows := [name for name in daemon_rows.ROWS if name in chosen]:
-        results = daemon_rows.measure(rows, options.instance, with_java)
-        print(report.as_text(results))
-        if options.write:
-            report.write_page(results, "daemon")
-    if rows := [name for name in scan_rows.ROWS if name in chosen]:
-        results = scan_rows.measure(rows, options.instance, with_java)
-        print(report.as_text(results))
-        if options.write:
-            report.write_page(results, "scans")
-    if chosen & {*duckdb_rows.ROWS}:
-        results = duckdb_rows.measure(options.instance)
-        print(report.as_text(results))
-        if options.write:
-            report.write_page(results, "duckdb")
+    if options.serve:
+        _serve(options.instance)
+    elif options.replay:
+        _replay(options.instance)
+    elif options.write:
+        results = median_of_runs([_measure(page.ROWS, options.instance, with_java=True) for _ in range(page.RUNS)])
+        print(f"\nThe medians of {page.RUNS} runs\n\n{report.as_text(results)}")
+        page.write(results)
+    else:
+        _measure(set(options.only) - {_NATIVE} or _ALL_ROWS, options.instance, _NATIVE not in options.only)

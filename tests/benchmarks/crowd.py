@@ -28,7 +28,7 @@ class _Turn:
 def _take_turns(routes: dict[str, programs.Served]) -> dict[str, list[_Turn]]:
     checksums: dict[str, str] = {}
     with ExitStack() as stack:
-        program, subject = programs.native("bench_crowd"), [fixture.DATABASE, fixture.TABLE, str(_CLIENTS)]
+        program, subject = programs.native("bench_crowd"), [fixture.DATABASE, fixture.ORDERS.name, str(_CLIENTS)]
         crowds = {
             route: stack.enter_context(programs.started(f"The clients of {route}", [program, served.uri, *subject]))
             for route, served in routes.items()

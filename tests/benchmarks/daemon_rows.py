@@ -7,14 +7,12 @@ import sys
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import replace
 from pathlib import Path
 
 from benchmarks import crowd, detour, fixture, network, stall, waggle_dance
 from benchmarks.programs import Served
 from benchmarks.results import Results
 from benchmarks.stage import Stage
-from support.servers.installation import install
 from support.servers.metastore import Metastore
 from support.servers.wrapper import owning
 from support.tools.console import DevError, exit_with, say
@@ -32,8 +30,7 @@ def _needs_rival(rows: Sequence[str], with_java: bool) -> bool:
 
 def measure(rows: Sequence[str], instance: str, with_java: bool) -> Results:
     # Nothing can be fetched from inside the namespace.
-    install(fixture.RELEASE)
-    fixture.server_options()
+    fixture.fetch()
     if _needs_rival(rows, with_java):
         waggle_dance.install()
     with tempfile.NamedTemporaryFile() as file:
@@ -52,8 +49,8 @@ def measure(rows: Sequence[str], instance: str, with_java: bool) -> Results:
 def _measure_inside(rows: Sequence[str], instance: str, with_java: bool) -> Results:
     network.start_loopback()
     with owning(instance):
-        metastore, options = Metastore(fixture.RELEASE, instance), fixture.server_options()
-        metastore.start(replace(options, jvm_options=(*options.jvm_options, _SERVER_HEAP)))
+        metastore = Metastore(fixture.RELEASE, instance)
+        fixture.start(metastore, _SERVER_HEAP)
         server = Served(metastore.running_uri(), json.loads((metastore.folder / "process.json").read_text())["pid"])
         with waggle_dance.serving(server.uri) if _needs_rival(rows, with_java) else nullcontext() as rival:
             stage = Stage(server, rival, with_java)

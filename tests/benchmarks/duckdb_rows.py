@@ -8,19 +8,18 @@ from pathlib import Path
 from benchmarks import fixture, programs
 from benchmarks.contest import require_same
 from benchmarks.results import POLYHIVE, Results, Series, Target
-from support.servers.metastore import Metastore, Options
+from benchmarks.run import Run
+from support.servers.metastore import Metastore
 from support.tools import cmake, duckdb
 from support.tools.console import say
-
-ROWS = ("duckdb",)
 
 _GLOB = "read_parquet"
 _PARTITIONS, _ROWS_EACH = 10_000, 1000
 _FIRST_DAY = date(2000, 1, 1)
 _ROUNDS = 12  # The first fills the replay server and warms DuckDB, and is left out.
 _WORKS = {
-    "One day of 10,000": ("day = DATE '2024-01-01'", Target("ahead", 5)),
-    "All 10,000 days": ("true", Target("within", 1.1)),
+    "DuckDB, one day of 10,000": ("day = DATE '2024-01-01'", Target("ahead", 5)),
+    "DuckDB, all 10,000 days": ("true", Target("within", 1.1)),
 }
 
 
@@ -40,9 +39,8 @@ def _make_table(shell: programs.Child, uri: str, folder: Path) -> None:
     programs.output_lines(POLYHIVE, [programs.native("polyhive"), "--timeout", "30m", "-m", uri, "sql", "-e", create])
 
 
-def _time_queries(shell: programs.Child, folder: Path) -> Results:
+def _time_queries(shell: programs.Child, folder: Path, results: Results) -> None:
     tables = {POLYHIVE: "lake.t", _GLOB: f"read_parquet('{folder}/t/*/*.parquet', hive_partitioning = true)"}
-    results = Results()
     for work, (condition, target) in _WORKS.items():
         times: dict[str, list[float]] = {name: [] for name in tables}
         for _ in range(_ROUNDS):
@@ -53,20 +51,19 @@ def _time_queries(shell: programs.Child, folder: Path) -> Results:
                 times[name].append(time.perf_counter() - began)
             require_same("sums", answers)
         results.add(work, [Series(name, "", "s", times[name][1:]) for name in times], {_GLOB: target})
-    return results
 
 
-def measure(instance: str) -> Results:
+def measure(run: Run) -> None:
     cmake.build("polyhive_duckdb", with_duckdb=True)
-    server = Metastore(fixture.RELEASE, f"{instance}/duckdb")
+    server = Metastore(fixture.RELEASE, f"{run.instance}/duckdb")
     server.stop()
     command = [*duckdb.shell_with(cmake.BUILD), "-bail", "-csv", "-noheader"]
     with tempfile.TemporaryDirectory() as folder, programs.started("DuckDB", command) as shell:
         try:
-            server.start(Options(database="postgresql", cheap=False))
+            server.start(fixture.SERVER)
             _make_table(shell, server.running_uri(), Path(folder))
             with programs.replaying(server.running_uri()) as replayed:
                 shell.ask(f"ATTACH '{replayed}' AS lake (TYPE polyhive, READ_ONLY); SELECT 'attached';")
-                return _time_queries(shell, Path(folder))
+                _time_queries(shell, Path(folder), run.results)
         finally:
             server.stop()

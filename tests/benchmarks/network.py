@@ -1,13 +1,14 @@
 """A network namespace with only loopback, for a rival that cannot be told where to listen."""
 
 import fcntl
+import os
 import socket
 import struct
 
 from support.tools.console import DevError
 
-# The user namespace lets a developer who is not root make the other.
-UNSHARE = ("unshare", "--map-root-user", "--net")
+# A user namespace lets a developer who is not root make the other. PostgreSQL must not seem to run as root in it.
+UNSHARE = ("unshare", "--net", *(() if os.geteuid() == 0 else ("--map-current-user", "--keep-caps")))
 
 _LOOPBACK = "lo"
 # These are `struct ifreq` with its flags, SIOCGIFFLAGS, SIOCSIFFLAGS and IFF_UP.

@@ -5,7 +5,7 @@ import os
 import subprocess
 import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,6 +34,13 @@ def with_hive(
     main_class: str, *, cheap: bool = False, release: Release = fixture.RELEASE, sources: Path = _SOURCES
 ) -> list[str]:
     return java_program(install(release), main_class, cheap, sources)
+
+
+def java_worker(release: Release) -> list[str]:
+    """Hive's own client of that release, as clients/worker.hpp describes a worker."""
+    hive = install(release)
+    differences = java.compiled(hive.jdk_bin, _SOURCES / release.name / "Release.java", hive.class_path)
+    return java_program(Installation(hive.jdk_bin, (differences, *hive.class_path)), "Worker", cheap=False)
 
 
 def spark() -> Installation:
@@ -116,6 +123,11 @@ def replaying(uri: str, *arguments: str) -> Iterator[str]:
             # A client fails when the server has, and only the server knows why.
             server.finish()
             raise
+
+
+def delaying(uri: str, milliseconds: int) -> AbstractContextManager[Child]:
+    """Starts a slow network in front of the server; delay.cpp has the lines that it gives and takes."""
+    return started("The network", [native("bench_delay"), uri, str(milliseconds)])
 
 
 @dataclass(frozen=True)

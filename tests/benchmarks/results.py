@@ -2,7 +2,7 @@
 
 import statistics
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 POLYHIVE = "Polyhive"
@@ -49,6 +49,7 @@ class Comparison:
     ours: Series
     rival: Series
     target: Target
+    ratios_of_runs: Sequence[float] = ()  # If it sums up several runs. Only figures from one run may be divided.
 
     def _pair(self) -> tuple[Series, Series]:
         pair = (self.ours, self.rival) if self.target.kind == "within" else (self.rival, self.ours)
@@ -57,11 +58,13 @@ class Comparison:
     @property
     def ratio(self) -> float:
         above, below = self._pair()
-        return above.median / below.median
+        return statistics.median(self.ratios_of_runs or [above.median / below.median])
 
     @property
     def spread(self) -> tuple[float, float]:
-        """The ratios of opposite quartiles."""
+        """The lowest and highest ratio of several runs, or in one run the ratios of opposite quartiles."""
+        if self.ratios_of_runs:
+            return min(self.ratios_of_runs), max(self.ratios_of_runs)
         above, below = (series.quartiles for series in self._pair())
         return above[0] / below[1], above[1] / below[0]
 
@@ -87,3 +90,30 @@ class Results:
         self.comparisons += [
             Comparison(work, best[POLYHIVE], best[rival], target) for rival, target in targets.items() if rival in best
         ]
+
+    def extend(self, other: "Results") -> None:
+        self.measured += other.measured
+        self.comparisons += other.comparisons
+
+
+def _across(series: Sequence[Series]) -> Series:
+    """Has each run's median as a sample. It names a way only if that was the same in all."""
+    ways = {each.way for each in series}
+    return replace(series[0], way=ways.pop() if len(ways) == 1 else "", samples=[each.median for each in series])
+
+
+def median_of_runs(runs: Sequence[Results]) -> Results:
+    """The runs must be of the same rows."""
+    measured: dict[tuple[str, str], list[Series]] = {}
+    for work, series in (entry for run in runs for entry in run.measured):
+        measured.setdefault((work, series.label), []).append(series)
+    comparisons = [
+        replace(
+            alike[0],
+            ours=_across([each.ours for each in alike]),
+            rival=_across([each.rival for each in alike]),
+            ratios_of_runs=[each.ratio for each in alike],
+        )
+        for alike in zip(*(run.comparisons for run in runs), strict=True)
+    ]
+    return Results([(work, _across(series)) for (work, _), series in measured.items()], comparisons)

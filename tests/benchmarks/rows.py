@@ -1,13 +1,12 @@
-"""Each piece of work of the library and the command, with its rivals and its targets."""
+"""The work of the library and the command themselves, mostly on a server that takes no time."""
 
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
 from typing import TypeVar
 
 from benchmarks import fixture, growth, handover, programs
 from benchmarks.contest import FLOOR, GENERATED, JAVA, Schedule, contest, require_same
-from benchmarks.results import POLYHIVE, Comparison, Results, Series, Target
+from benchmarks.results import POLYHIVE, Comparison, Series, Target
+from benchmarks.run import Run
 from support.servers.installation import install
 from support.servers.metastore import Metastore, running
 from support.servers.releases import RELEASES
@@ -19,52 +18,35 @@ _SECOND_RELEASE = RELEASES["1.2"]
 _NATIVE_LISTINGS = {POLYHIVE: ["list"], GENERATED: ["get_partitions", "get_partitions_by_names"]}
 _JAVA_LISTINGS = ["listPartitions", "listPartitionSpecs", "getPartitionsByNames"]
 _REPLAYED = Schedule(warm_up=3, java_warm_up=8, rounds=7, runs=3)
-_AHEAD = Target("ahead", 1)
 
 _T = TypeVar("_T")
-
-
-@dataclass(frozen=True)
-class Run:
-    """`uri` is the real server with the fixture, or is empty if no row needs one."""
-
-    uri: str
-    instance: str
-    with_java: bool
-    results: Results = field(default_factory=Results)
-
-    def replaying(self, *variant: str) -> AbstractContextManager[str]:
-        return programs.replaying(self.uri, fixture.DATABASE, fixture.TABLE, *variant)
-
-    def entrants(self, ways: Mapping[str, Sequence[str]]) -> dict[str, Sequence[str]]:
-        return {client: ways[client] for client in ways if self.with_java or client != JAVA}
 
 
 def _listing(run: Run) -> None:
     ways = {**_NATIVE_LISTINGS, FLOOR: ["whole_buffer", "small_buffer"], JAVA: _JAVA_LISTINGS}
     with run.replaying() as uri:
         measured = contest(uri, run.entrants(ways), _REPLAYED)
-    targets = {FLOOR: Target("within", 2.5), GENERATED: Target("ahead", 7), JAVA: Target("ahead", 12)}
+    targets = {FLOOR: Target("within", 1.5), GENERATED: Target("ahead", 8), JAVA: Target("ahead", 17)}
     run.results.add("Listing, replayed", measured, targets)
 
 
 def _distinct(run: Run) -> None:
     with run.replaying("distinct") as uri:
         measured = contest(uri, _NATIVE_LISTINGS, _REPLAYED)
-    run.results.add("Listing, no two descriptors alike", measured, {GENERATED: _AHEAD})
+    run.results.add("Listing, no two descriptors alike", measured, {GENERATED: Target("ahead", 3)})
 
 
 def _memory(run: Run) -> None:
     ways = {POLYHIVE: ["keep"], GENERATED: ["keep"], JAVA: [f"keep:{way}" for way in _JAVA_LISTINGS]}
     schedule = Schedule(warm_up=1, java_warm_up=1, rounds=1, runs=3)
     with run.replaying() as uri:
-        measured = contest(uri, run.entrants(ways), schedule, unit="B", per=fixture.PARTITIONS)
+        measured = contest(uri, run.entrants(ways), schedule, unit="B", per=fixture.ORDERS.partitions)
     run.results.add("Memory kept per partition", measured, {JAVA: Target("ahead", 10)})
 
 
 def _stream(run: Run, count: int) -> list[programs.Usage]:
-    with run.replaying(str(count // fixture.PARTITIONS)) as uri:
-        table = f"{fixture.DATABASE}.{fixture.TABLE}"
+    with run.replaying(str(count // fixture.ORDERS.partitions)) as uri:
+        table = f"{fixture.DATABASE}.{fixture.ORDERS.name}"
         command: Command = [programs.native("polyhive"), "-m", uri, "partitions", table, "--format", "jsonl"]
         # The server takes the first run to make its list of names.
         programs.output_lines(POLYHIVE, [*command, "--limit", "1"])
@@ -88,25 +70,11 @@ def _streaming(run: Run) -> None:
         run.results.comparisons.append(Comparison(work, measured[1], rival, Target("within", factor)))
 
 
-def _real(run: Run) -> None:
-    by_filter = ["listPartitionsByFilter", "listPartitionSpecs", "getPartitionsByNames"]
-    # The server's JIT needs warming too.
-    whole = Schedule(warm_up=3, java_warm_up=3, rounds=7, runs=1)
-    filtered = Schedule(warm_up=20, java_warm_up=20, rounds=7, runs=3)
-    for work, condition, java_ways, schedule in (
-        ("Listing, real server", "", [*by_filter, "listPartitions"], whole),
-        ("Equality filter, real server", fixture.EQUALITY_FILTER, [*by_filter, "listPartitions"], filtered),
-        ("Range filter, real server", fixture.RANGE_FILTER, by_filter, filtered),
-    ):
-        measured = contest(run.uri, run.entrants({POLYHIVE: ["list"], JAVA: java_ways}), schedule, condition=condition)
-        run.results.add(work, measured, {JAVA: _AHEAD})
-
-
 def _table(run: Run) -> None:
     ways = {client: ["table"] for client in (POLYHIVE, GENERATED, JAVA)}
     with programs.replaying(run.uri) as uri:
         measured = contest(uri, run.entrants(ways), Schedule(warm_up=1000, java_warm_up=30_000, rounds=10, runs=500))
-    run.results.add("One get_table, replayed", measured, {JAVA: _AHEAD, GENERATED: Target("within", 2)})
+    run.results.add("One get_table, replayed", measured, {JAVA: Target("ahead", 1), GENERATED: Target("within", 1.1)})
 
 
 def _cache(run: Run) -> None:
@@ -125,7 +93,7 @@ def _in_turns(
     return {entrant: [outcomes[entrant] for outcomes in rounds[1:]] for entrant in commands}
 
 
-def _whole_process(run: Run, work: str, uri: str) -> dict[tuple[str, str], list[programs.Usage]]:
+def _whole_process(run: Run, work: str, uri: str, factor: int) -> dict[tuple[str, str], list[programs.Usage]]:
     commands: dict[tuple[str, str], Command] = {(POLYHIVE, ""): [programs.native("polyhive"), "-m", uri, "databases"]}
     if run.with_java:
         for way, cheap in (("default JVM", False), ("quick-start JVM", True)):
@@ -133,14 +101,15 @@ def _whole_process(run: Run, work: str, uri: str) -> dict[tuple[str, str], list[
     usages = _in_turns(commands, programs.usage_of)
     require_same("numbers of databases", {str(entrant): {u.lines for u in usages[entrant]} for entrant in usages})
     times = [Series(*entrant, "s", [usage.seconds for usage in usages[entrant]]) for entrant in usages]
-    run.results.add(work, times, {JAVA: Target("ahead", 50)})
+    floor = contest(uri, {FLOOR: ["databases"]}, Schedule(warm_up=1, java_warm_up=0, rounds=5, runs=1))
+    run.results.add(work, [*times, *floor], {JAVA: Target("ahead", factor)})
     return usages
 
 
 def _process(run: Run) -> None:
-    usages = _whole_process(run, "Whole process, real server", run.uri)
+    usages = _whole_process(run, "Whole process, real server", run.uri, 50)
     with programs.replaying(run.uri) as replayed:
-        _whole_process(run, "Whole process, replayed", replayed)
+        _whole_process(run, "Whole process, replayed", replayed, 150)
     peaks = [Series(*entrant, "B", [usage.peak_bytes for usage in usages[entrant]]) for entrant in usages]
     run.results.add("Whole process, peak memory", peaks, {JAVA: Target("ahead", 10)})
 
@@ -184,7 +153,7 @@ def _load(run: Run) -> None:
     server = Metastore(fixture.RELEASE, f"{run.instance}/load")
     server.stop()
     try:
-        server.start(fixture.EMPTY_SERVER)
+        server.start(fixture.SERVER)
         taken = [(n, _load_once(server.running_uri(), f"load_{turn}", n)) for turn, n in enumerate(counts)][2:]
     finally:
         server.stop()
@@ -199,7 +168,6 @@ ROWS: Mapping[str, Callable[[Run], None]] = {
     "distinct": _distinct,
     "memory": _memory,
     "streaming": _streaming,
-    "real": _real,
     "table": _table,
     "cache": _cache,
     "process": _process,

@@ -9,8 +9,9 @@ from pathlib import Path
 
 from benchmarks import fixture, programs, s3_listing_server
 from benchmarks.contest import require_same
-from benchmarks.results import POLYHIVE, Comparison, Results, Series, Target
-from support.servers.metastore import Metastore, Options
+from benchmarks.results import POLYHIVE, Comparison, Series, Target
+from benchmarks.run import Run
+from support.servers.metastore import Metastore
 from support.tools import packages
 from support.tools.console import Command, say
 
@@ -49,23 +50,23 @@ def _time_plans(uri: str, with_java: bool) -> list[Series]:
     return [Series(*entrant, "s", times[1:]) for entrant, times in samples.items()]
 
 
-def _planning(results: Results, instance: str, with_java: bool) -> None:
-    server = Metastore(fixture.RELEASE, f"{instance}/planning")
+def _planning(run: Run) -> None:
+    server = Metastore(fixture.RELEASE, f"{run.instance}/planning")
     server.stop()
     with tempfile.TemporaryDirectory() as folder:
         try:
-            server.start(Options(database="postgresql", cheap=False))
+            server.start(fixture.SERVER)
             uri = server.running_uri()
             say(f"Making {_PARTITIONS:,} partitions")
             for number in range(_PARTITIONS):
                 _fill(Path(folder, f"n={number}"), _FILES_EACH)
             programs.output_lines(POLYHIVE, _polyhive(uri, "sql", "-e", _CREATE.format("t", f"file:{folder}")))
             programs.output_lines(POLYHIVE, _polyhive(uri, "repair", "default.t"))
-            measured = _time_plans(uri, with_java)
+            measured = _time_plans(uri, run.with_java)
         finally:
             server.stop()
     work = f"Planning {_PARTITIONS * _FILES_EACH:,} files, real server"
-    results.add(work, measured, {_SPARK: Target("ahead", 5)})
+    run.results.add(work, measured, {_SPARK: Target("ahead", 5)})
 
 
 def _stream_files(folder: Path, count: int) -> list[programs.Usage]:
@@ -82,7 +83,7 @@ def _stream_files(folder: Path, count: int) -> list[programs.Usage]:
     return usages
 
 
-def _files(results: Results, _instance: str, _with_java: bool) -> None:
+def _files(run: Run) -> None:
     with tempfile.TemporaryDirectory() as folder:
         _fill(Path(folder, "data"), 100)
         usages = {count: _stream_files(Path(folder), count) for count in (100_000, 1_000_000)}
@@ -92,12 +93,12 @@ def _files(results: Results, _instance: str, _with_java: bool) -> None:
         ("peak memory", peaks, Series("The limit", "", "B", [200e6]), 1),
         ("time per file", times, times[0], 1.25),
     ):
-        results.measured += [(f"Streaming files, {figure}", series) for series in measured]
+        run.results.measured += [(f"Streaming files, {figure}", series) for series in measured]
         work = f"Streaming {measured[1].way} files, {figure}"
-        results.comparisons.append(Comparison(work, measured[1], rival, Target("within", factor)))
+        run.results.comparisons.append(Comparison(work, measured[1], rival, Target("within", factor)))
 
 
-def _s3(results: Results, _instance: str, _with_java: bool) -> None:
+def _s3(run: Run) -> None:
     partitions = s3_listing_server.PARTITIONS
     objects = partitions * s3_listing_server.FILES_EACH
     python = packages.python_environment(packages.PYPI_CLIENTS_TEST) / "python"
@@ -124,18 +125,10 @@ def _s3(results: Results, _instance: str, _with_java: bool) -> None:
                 times[name].append(float(seconds))
                 requests[name].append(int(store.ask("")))
     work = f"Planning {objects:,} objects on S3"
-    results.add(work, [Series(name, "", "s", times[name][1:]) for name in times], {_PYARROW: Target("ahead", 2)})
+    run.results.add(work, [Series(name, "", "s", times[name][1:]) for name in times], {_PYARROW: Target("ahead", 2)})
     counts = [Series(name, "", "requests", requests[name]) for name in requests]
     limit = Series("Partitions plus pages", "", "requests", [partitions + objects // s3_listing_server.PAGE])
-    results.add(f"{work}, requests", [*counts, limit], {limit.client: Target("within", 1)})
+    run.results.add(f"{work}, requests", [*counts, limit], {limit.client: Target("within", 1)})
 
 
-ROWS: Mapping[str, Callable[[Results, str, bool], None]] = {"planning": _planning, "files": _files, "s3": _s3}
-
-
-def measure(rows: list[str], instance: str, with_java: bool) -> Results:
-    results = Results()
-    for name in rows:
-        say(f"Measuring {name}")
-        ROWS[name](results, instance, with_java)
-    return results
+ROWS: Mapping[str, Callable[[Run], None]] = {"planning": _planning, "files": _files, "s3": _s3}

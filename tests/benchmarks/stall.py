@@ -41,11 +41,11 @@ class _Listing:
         def header(kind: int) -> bytes:
             return struct.pack(">I", kind) + _string(method) + struct.pack(">I", 0)
 
-        texts = [fixture.DATABASE, fixture.TABLE, *condition]
+        texts = [fixture.DATABASE, fixture.ORDERS.name, *condition]
         fields = [struct.pack(">BH", _STRING, number) + _string(text) for number, text in enumerate(texts, 1)]
         no_limit = struct.pack(">BHh", _I16, len(texts) + 1, -1)
         self._request = b"".join([header(_CALL), *fields, no_limit, b"\0"])
-        self._beginning = header(_REPLY) + struct.pack(">BHBI", _LIST, 0, _STRUCT, fixture.PARTITIONS)
+        self._beginning = header(_REPLY) + struct.pack(">BHBI", _LIST, 0, _STRUCT, fixture.ORDERS.partitions)
 
     def ask(self, uri: str) -> socket.socket:
         address = urlsplit(uri)

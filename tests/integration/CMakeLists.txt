@@ -8,6 +8,7 @@ add_subdirectory(sealing)
 polyhive_add_suite(operations SERVERS LONG LINK polyhive_fixtures
   SOURCES operations/accuracy_test.cpp operations/change_lock_test.cpp operations/constraints_test.cpp
           operations/data_test.cpp operations/features_test.cpp operations/filter_test.cpp operations/locks_test.cpp
+          operations/narrowing_test.cpp operations/reading_less_test.cpp
           operations/spoilt_exchanges_test.cpp operations/scan_test.cpp operations/versions_test.cpp
           operations/write_back_test.cpp)
 polyhive_add_suite(errors SERVERS LINK polyhive_fixtures SOURCES operations/errors_test.cpp)

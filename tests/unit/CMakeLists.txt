@@ -15,7 +15,7 @@ polyhive_add_suite(schema LINK polyhive_client SOURCES schema/other_engines_test
 polyhive_add_suite(filter LINK polyhive_client SOURCES filter/filter_builder_test.cpp filter/filter_test.cpp)
 
 polyhive_add_suite(connection LINK polyhive_fixtures
-  SOURCES connection/cache_test.cpp connection/failover_test.cpp connection/fork_test.cpp connection/listing_test.cpp
+  SOURCES connection/cache_test.cpp connection/failover_test.cpp connection/fork_test.cpp connection/listing_test.cpp connection/names_test.cpp
           connection/notifications_test.cpp connection/options_test.cpp connection/pool_test.cpp
           connection/transport_test.cpp)
 polyhive_add_suite(bad_replies LINK polyhive_fixtures

@@ -1,34 +1,5 @@
 // Further ways to read tables and partitions, files' metadata, and properties.
 
-struct PartitionWithoutSD {                                     @since=0.14
-  1: list<string> values
-  2: i32 createTime
-  3: i32 lastAccessTime
-  4: string relativePath
-  5: map<string, string> parameters
-  6: PrincipalPrivilegeSet privileges
-}
-
-struct PartitionSpecWithSharedSD {                              @since=0.14
-  1: list<PartitionWithoutSD> partitions
-  2: StorageDescriptor sd
-}
-
-struct PartitionListComposingSpec {                             @since=0.14
-  1: list<Partition> partitions
-}
-
-struct PartitionSpec {                                          @since=0.14
-  1: string dbName                                              @database
-  2: string tableName                                           @table
-  3: string rootPath
-  4: PartitionSpecWithSharedSD sharedSDPartitionSpec            @model=shared
-  5: PartitionListComposingSpec partitionList
-  6: string catName                                             @since=3.0 @catalog
-  7: i64 writeId                                                @since=4.0
-  8: bool isStatsCompliant                                      @since=4.0
-}
-
 struct CacheFileMetadataRequest {                               @since=2.1
   1: required string dbName                                     @database
   2: required string tblName                                    @table
@@ -120,35 +91,6 @@ struct PartitionsByExprResult {                                 @since=0.13
 struct PartitionsSpecByExprResult {                             @since=4.0
   1: required list<PartitionSpec> partitionsSpec
   2: required bool hasUnknownPartitions
-}
-
-enum PartitionFilterMode {                                      @since=4.0
-  BY_NAMES = 0
-  BY_VALUES = 1
-  BY_EXPR = 2
-}
-
-struct GetPartitionsFilterSpec {                                @since=4.0
-  7: PartitionFilterMode filterMode
-  8: list<string> filters
-}
-
-struct GetPartitionsRequest {                                   @since=4.0
-  1: string catName                                             @catalog
-  2: string dbName                                              @database
-  3: string tblName                                             @table
-  4: bool withAuth
-  5: string user
-  6: list<string> groupNames
-  7: GetProjectionsSpec projectionSpec
-  8: GetPartitionsFilterSpec filterSpec
-  9: list<string> processorCapabilities
-  10: string processorIdentifier
-  11: string validWriteIdList                                   @transaction
-}
-
-struct GetPartitionsResponse {                                  @since=4.0
-  1: list<PartitionSpec> partitionSpec
 }
 
 struct PropertyGetRequest {                                     @since=4.0

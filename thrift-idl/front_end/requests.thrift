@@ -258,23 +258,3 @@ struct GetFunctionsResponse {                                   @whole
   2: list<Function> functions
 }
 
-struct AllTableConstraintsRequest {
-  1: required string database                                   @database
-  2: required string table                                      @table
-  3: required string catalog                                    @catalog
-  4: string validWriteIdList                                    @removed=4.2 @transaction @preserved
-  5: i64 tableId                                                @removed=4.2 @preserved
-}
-
-struct SQLAllTableConstraints {
-  1: list<SQLPrimaryKey> primary_keys
-  2: list<SQLForeignKey> foreign_keys
-  3: list<SQLUniqueConstraint> unique_constraints
-  4: list<SQLNotNullConstraint> not_null_constraints
-  5: list<SQLDefaultConstraint> default_constraints
-  6: list<SQLCheckConstraint> check_constraints
-}
-
-struct AllTableConstraintsResponse {
-  1: required SQLAllTableConstraints constraints
-}

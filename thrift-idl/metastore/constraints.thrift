@@ -151,6 +151,27 @@ struct CheckConstraintsResponse {                               @since=3.0
   1: required list<SQLCheckConstraint> checkConstraints
 }
 
+struct AllTableConstraintsRequest {                             @since=4.0
+  1: required string dbName                                     @database
+  2: required string tblName                                    @table
+  3: required string catName                                    @catalog
+  4: string validWriteIdList                                    @removed=4.2 @transaction @preserved
+  5: i64 tableId                                                @removed=4.2 @preserved
+}
+
+struct SQLAllTableConstraints {                                 @since=4.0
+  1: list<SQLPrimaryKey> primaryKeys
+  2: list<SQLForeignKey> foreignKeys
+  3: list<SQLUniqueConstraint> uniqueConstraints
+  4: list<SQLNotNullConstraint> notNullConstraints
+  5: list<SQLDefaultConstraint> defaultConstraints
+  6: list<SQLCheckConstraint> checkConstraints
+}
+
+struct AllTableConstraintsResponse {                            @since=4.0
+  1: required SQLAllTableConstraints allTableConstraints
+}
+
 struct AddPrimaryKeyRequest {                                   @since=2.1
   1: required list<SQLPrimaryKey> primaryKeyCols
 }

@@ -63,12 +63,6 @@ struct GetTableResult {                                         @since=2.3
   2: bool isStatsCompliant                                      @since=4.0
 }
 
-struct GetProjectionsSpec {                                     @since=4.0
-  1: list<string> fieldList
-  2: string includeParamKeyPattern
-  3: string excludeParamKeyPattern
-}
-
 struct GetTablesRequest {                                       @since=2.3
   1: required string dbName                                     @database
   2: list<string> tblNames

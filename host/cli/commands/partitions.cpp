@@ -39,8 +39,9 @@ void list_partitions(Context& context, const PartitionQuery& query) {
 
 void explain(Context& context, const PartitionQuery& query) {
   const auto plan = value_of(context.open().explain_partition_query({query}, context.call_options()));
-  context.printer().print(
-      Record{{"pushed", to_map(Record(plan.pushed.begin(), plan.pushed.end()))}, {"evaluated", plan.evaluated}});
+  Record shown{{"pushed", to_map(Record(plan.pushed.begin(), plan.pushed.end()))}, {"evaluated", plan.evaluated}};
+  if (!plan.starts.empty()) shown.emplace_back("starts", to_map(Record(plan.starts.begin(), plan.starts.end())));
+  context.printer().print(shown);
 }
 
 Exit run_partitions(Context& context, const Arguments& given) {

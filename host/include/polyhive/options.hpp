@@ -15,6 +15,8 @@
 
 namespace polyhive {
 
+struct Table;
+
 /// Who calls. Connections and cached answers are never shared between identities that differ in anything.
 struct Identity {
   std::string user{};
@@ -121,6 +123,10 @@ struct CallOptions {
 
   /// Whether the statistics that Spark keeps in parameters stand in where the metastore's own are absent.
   bool spark_statistics = true;
+
+  /// A table that the caller has just read. Reading its partitions, statistics, constraints or privileges then saves
+  /// the request for it. Calls about other tables, and all writes, pass over it.
+  std::shared_ptr<const Table> known_table{};
 };
 
 enum class LogLevel { debug, info, warning };

@@ -24,9 +24,11 @@ std::size_t choose_batch_size(const Table& table, std::size_t count, std::chrono
 
 }  // namespace
 
-Listing::Listing(const Table& table, operations::NameList names, std::chrono::nanoseconds time_for_names)
+Listing::Listing(const Table& table, operations::NameList names, std::chrono::nanoseconds time_for_names,
+                 std::optional<std::vector<PartitionField>> fields)
     : database_(table.database),
       table_(table.name),
+      fields_(std::move(fields)),
       names_(std::move(names)),
       batch_size_(choose_batch_size(table, size(), time_for_names)) {}
 
@@ -36,7 +38,8 @@ Listing::Fetched Listing::fetch(operations::ClientCall& call, Range range) {
     const auto names =
         std::span(names_.views).subspan(fetched.end, std::min(batch_size_.load(), range.end - fetched.end));
     try {
-      loader::Reply reply = call.send_raw(op::FetchPartitions{database_, table_, {names.begin(), names.end()}});
+      loader::Reply reply =
+          call.send_raw(op::FetchPartitions{database_, table_, {names.begin(), names.end()}, fields_});
       for (loader::RecordBatch& raw : reply.batches) {
         PartitionBatch batch(std::make_shared<const Batch>(std::move(raw), presentation_));
         if (batch.size() > 0) fetched.batches.push_back(std::move(batch));

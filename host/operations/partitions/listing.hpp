@@ -1,8 +1,8 @@
 // Fetching named partitions, a batch at a time.
 //
-// In this folder, selection.hpp finds the names that a caller means, and prefetcher.hpp reads a listing ahead.
-// partitions.cpp has the reads. partition_changes.cpp has the writes, helped by partition_updates.hpp,
-// partition_moves.hpp and partition_exchange.cpp.
+// In this folder, selection.hpp finds the names that a caller means, helped by narrowing.hpp and key_book.hpp, and
+// prefetcher.hpp reads a listing ahead. partitions.cpp has the reads. partition_changes.cpp has the writes, helped by
+// partition_updates.hpp, partition_moves.hpp and partition_exchange.cpp.
 #pragma once
 
 #include <atomic>
@@ -31,7 +31,8 @@ class Listing {
 
   /// `names` must have no repeats. Those that do not exist are passed over. The time that the server took to list
   /// them tells how large a batch should be.
-  Listing(const Table& table, operations::NameList names, std::chrono::nanoseconds time_for_names = {});
+  Listing(const Table& table, operations::NameList names, std::chrono::nanoseconds time_for_names = {},
+          std::optional<std::vector<PartitionField>> fields = {});
 
   /// Sets how partitions are adjusted, for a listing that goes to the caller.
   void show_as(Presentation presentation) { presentation_ = std::move(presentation); }
@@ -53,6 +54,7 @@ class Listing {
  private:
   std::string database_;
   std::string table_;
+  std::optional<std::vector<PartitionField>> fields_;
   Presentation presentation_;
   operations::NameList names_;
   std::atomic<std::size_t> batch_size_;

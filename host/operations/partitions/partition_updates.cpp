@@ -17,6 +17,9 @@
 namespace polyhive::operations {
 namespace {
 
+/// It stands in `preserved`, which goes wherever the partition does.
+constexpr const char* partial_mark = "partial";
+
 /// The stored state of each of `given`, in the same order, even if one is given twice.
 std::vector<Partition> read_stored(ClientCall& call, const Table& table, const std::vector<Partition>& given) {
   std::vector<PartitionValues> values;
@@ -82,7 +85,13 @@ void write_back(ClientCall& call, const ChangeLock& lock, const Table& table, st
 
 }  // namespace
 
+void mark_as_partial(Partition& partition) { partition.preserved = Bytes{partial_mark}; }
+
 void prepare_partition(const ClientCall& call, const Table& table, Partition& partition) {
+  if (partition.preserved == Bytes{partial_mark}) {
+    fail(ErrorCode::invalid_argument,
+         "the partition {} was listed with only some of its fields; read it whole to write it", partition.name);
+  }
   validate_values(table, partition.values);
   require_same_catalog(call, partition.catalog);
   partition.database = table.database;

@@ -45,4 +45,7 @@ bool are_stored(ClientCall& call, const Table& table, const std::vector<Partitio
 void update_partitions(ClientCall& call, const Table& table, const Names& names,
                        const std::function<bool(Partition& partition)>& edit);
 
+/// Marks a partition that was listed without some of its fields. Writing it would erase those, so that is refused.
+void mark_as_partial(Partition& partition);
+
 }  // namespace polyhive::operations

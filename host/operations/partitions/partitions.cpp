@@ -6,16 +6,14 @@
 
 namespace polyhive::operations {
 
-Names perform(ClientCall& call, const op::ListPartitionNames& request) {
-  return list_names(call, call.send(op::GetTable{request.database, request.table}), request).copy();
-}
+Names perform(ClientCall& call, const op::ListPartitionNames& request) { return select(call, request).names.copy(); }
 
 std::int64_t perform(ClientCall& call, const op::CountPartitions& request) {
-  return std::ssize(list_names(call, call.send(op::GetTable{request.database, request.table}), request).views);
+  return std::ssize(select(call, request).names.views);
 }
 
 op::ExplainPartitionQuery::Response perform(ClientCall& call, const op::ExplainPartitionQuery& request) {
-  return explain(call.send(op::GetTable{request.database, request.table}), request);
+  return explain(call.read_table(request.database, request.table), request);
 }
 
 std::vector<PartitionValues> perform(ClientCall& call, const op::ListPartitionValues& request) {

@@ -1,11 +1,14 @@
 #include "host/operations/partitions/selection.hpp"
 
 #include <algorithm>
+#include <future>
 
 #include "abi/base/parameters.hpp"
 #include "abi/base/partition_name.hpp"
 #include "abi/base/text.hpp"
+#include "host/base/attempt.hpp"
 #include "host/filter/predicate.hpp"
+#include "host/operations/partitions/key_book.hpp"
 #include "host/operations/partitions/listing.hpp"
 #include "host/operations/perform.hpp"
 #include "polyhive/filter.hpp"
@@ -13,8 +16,10 @@
 namespace polyhive::operations {
 namespace {
 
-/// Exact stored values, by the position of their key.
-using Required = std::map<std::size_t, PartitionValue>;
+using Clock = Deadline::Clock;
+
+/// Reading a table must take this long for it to be worth a thread and a second connection.
+constexpr std::chrono::microseconds slow_table{1500};
 
 std::string key_list(const Table& table) {
   Names keys;
@@ -43,24 +48,8 @@ Required required_by(const Table& table, const PartitionSpec& spec) {
   return required;
 }
 
-/// Keeps only the values that are safe to send. Servers turn them into a regular expression or a LIKE pattern. In both,
-/// '.' and '_' at worst match too much, but other punctuation can match too little.
-Required safe_to_push(Required required) {
-  std::erase_if(required, [](const auto& entry) {
-    constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-";
-    return entry.second && (entry.second->empty() || entry.second->find_first_not_of(plain) != std::string::npos);
-  });
-  return required;
-}
-
-/// The names that have the required values, and perhaps more.
-NameList fetch_names(ClientCall& call, const Table& table, const Required& required) {
-  Names values;
-  for (const auto& [index, value] : safe_to_push(required)) {
-    values.resize(index + 1);
-    values[index] = value.value_or(std::string(default_partition));
-  }
-  return NameList::from_cbor(call.send_raw(op::FetchPartitionNames{table.database, table.name, values}).cbor);
+NameList fetch_names(ClientCall& call, const op::FetchPartitionNames& request) {
+  return NameList::from_cbor(call.send_raw(request).cbor);
 }
 
 PartitionValues parse_stored_name(const Table& table, std::string_view name) {
@@ -83,11 +72,15 @@ PartitionValues parse_given_name(const Table& table, const std::string& name) {
 
 /// A query, parsed and checked against one table's partition keys.
 struct Plan {
-  Plan(const Table& table, const PartitionQuery& query) : exact(required_by(table, query.spec)), narrowing(exact) {
+  Plan(const Table& table, const PartitionQuery& query, const Confined& confined = {})
+      : exact(required_by(table, query.spec)) {
     if (query.limit.value_or(0) < 0) fail(ErrorCode::invalid_argument, "the limit is negative");
-    if (trim(query.filter).empty()) return;
-    predicate.emplace(query.filter, table.partition_keys);
-    narrowing.insert(predicate->required().begin(), predicate->required().end());
+    Required required = exact;
+    if (!trim(query.filter).empty()) {
+      predicate.emplace(query.filter, table.partition_keys);
+      required.insert(predicate->required().begin(), predicate->required().end());
+    }
+    request = narrowed_request(table, required, predicate ? predicate->spellings() : confined);
   }
 
   bool accepts(const PartitionValues& values) const {
@@ -96,8 +89,8 @@ struct Plan {
   }
 
   Required exact;
-  Required narrowing;
   std::optional<filter::Predicate> predicate;
+  op::FetchPartitionNames request;
 };
 
 /// A spec is about a key's stored text, not its value, so it reads `stored(hour) = '07'`.
@@ -113,6 +106,67 @@ std::string evaluated_text(const Table& table, const Plan& plan) {
                                 value ? "= " + filter::Literal(*value).text() : "IS NULL"));
   }
   return join(parts, " AND ");
+}
+
+/// Keeps those of the server's names that match, sorted and up to the limit.
+NameList judge(ClientCall& call, const Table& table, const PartitionQuery& query, const Plan& plan, NameList list) {
+  std::vector<std::string_view>& names = list.views;
+  if (names.empty()) confirm_listed(call, table.database, table.name);
+  if (!query.filter.empty() || !query.spec.empty()) {
+    std::erase_if(names, [&](std::string_view name) {
+      call.deadline().check("applying the filter");
+      return !plan.accepts(parse_stored_name(table, name));
+    });
+  }
+  if (!std::ranges::is_sorted(names)) std::ranges::sort(names);
+  names.erase(std::ranges::unique(names).begin(), names.end());
+  if (query.limit && std::cmp_less(*query.limit, names.size())) names.resize(static_cast<std::size_t>(*query.limit));
+  return list;
+}
+
+void check_projection(const ClientCall& call, const Table& table, const NameList& names) {
+  if (call.options().verbatim || table.partition_keys.empty() || !is_true(table.parameters, "projection.enabled"))
+    return;
+  const std::string fact =
+      fmt::format("the partitions of {}.{} are projected from the rules in its parameters", table.database, table.name);
+  if (names.views.empty()) {
+    fail({.code = ErrorCode::unsupported, .reason = Reason::projected_partitions},
+         "{}, and the metastore does not list them", fact);
+  }
+  call.log(LogLevel::warning, fact + ", so it may have more than those that the metastore stores");
+}
+
+/// Reads the query's table, and keeps its keys if that took long.
+Table read_and_note(ClientCall& call, const PartitionQuery& query) {
+  const auto start = Clock::now();
+  Table table = call.read_table(query.database, query.table);
+  const bool is_worth_a_guess = Clock::now() - start >= slow_table && !table.partition_keys.empty();
+  is_worth_a_guess ? call.backend().keys->note(table) : call.backend().keys->forget(table);
+  return table;
+}
+
+/// Asks for the names by the keys that the table last had, and meanwhile reads it. Returns nothing if there is no
+/// guess, or if it was wrong.
+std::optional<Selection> select_by_guess(ClientCall& call, const PartitionQuery& query) {
+  const ClientOptions& options = call.client_options();
+  if (options.prefetch == 0 || options.pool.max_connections < 2 || call.knows(query.database, query.table)) return {};
+  const std::optional<Table> guess = call.backend().keys->find(query.database, query.table);
+  if (!guess) return {};
+  const Result<Plan> plan = attempt([&] { return Plan(*guess, query); });
+  if (!plan) return {};
+
+  // If no thread can be started, this policy lets the caller's thread do the work. The task then must own nothing,
+  // since the failed attempt has moved from it.
+  ClientCall aside = call;
+  auto reading = std::async(std::launch::async | std::launch::deferred, [&] { return read_and_note(aside, query); });
+  const auto start = Clock::now();
+  Result<NameList> names = attempt([&] { return fetch_names(call, plan->request); });
+  Selection selection{.time_for_names = Clock::now() - start};
+  selection.table = reading.get();
+  if (selection.table.partition_keys != guess->partition_keys) return {};
+  selection.names = judge(call, selection.table, query, *plan, value_of(std::move(names)));
+  check_projection(call, selection.table, selection.names);
+  return selection;
 }
 
 void refuse_missing(const Table& table, const Names& missing) {
@@ -136,7 +190,7 @@ auto require_all(ClientCall& call, const Table& table, const Names& names, const
 }  // namespace
 
 Table get_partitioned_table(ClientCall& call, const std::string& database, const std::string& table) {
-  Table found = call.send(op::GetTable{database, table});
+  Table found = call.read_table(database, table);
   if (!found.partition_keys.empty()) return found;
   fail(ErrorCode::invalid_argument, "the table {}.{} is not partitioned", database, table);
 }
@@ -159,43 +213,35 @@ void validate_values(const Table& table, const PartitionValues& values) {
   }
 }
 
-NameList select_names(ClientCall& call, const Table& table, const PartitionQuery& query) {
-  const Plan plan(table, query);
-  if (table.partition_keys.empty()) return {};
-  NameList list = fetch_names(call, table, plan.narrowing);
-  std::vector<std::string_view>& names = list.views;
-  if (names.empty()) confirm_listed(call, table.database, table.name);
-  if (!query.filter.empty() || !query.spec.empty()) {
-    std::erase_if(names, [&](std::string_view name) {
-      call.deadline().check("applying the filter");
-      return !plan.accepts(parse_stored_name(table, name));
-    });
-  }
-  if (!std::ranges::is_sorted(names)) std::ranges::sort(names);
-  names.erase(std::ranges::unique(names).begin(), names.end());
-  if (query.limit && std::cmp_less(*query.limit, names.size())) names.resize(static_cast<std::size_t>(*query.limit));
-  return list;
+NameList select_names(ClientCall& call, const Table& table, const PartitionQuery& query, const Confined& confined) {
+  const Plan plan(table, query, confined);
+  return table.partition_keys.empty() ? NameList() : judge(call, table, query, plan, fetch_names(call, plan.request));
 }
 
 NameList list_names(ClientCall& call, const Table& table, const PartitionQuery& query) {
   NameList names = select_names(call, table, query);
-  if (call.options().verbatim || table.partition_keys.empty() || !is_true(table.parameters, "projection.enabled"))
-    return names;
-  const std::string fact =
-      fmt::format("the partitions of {}.{} are projected from the rules in its parameters", table.database, table.name);
-  if (names.views.empty()) {
-    fail({.code = ErrorCode::unsupported, .reason = Reason::projected_partitions},
-         "{}, and the metastore does not list them", fact);
-  }
-  call.log(LogLevel::warning, fact + ", so it may have more than those that the metastore stores");
+  check_projection(call, table, names);
   return names;
+}
+
+Selection select(ClientCall& call, const PartitionQuery& query) {
+  if (std::optional<Selection> selection = select_by_guess(call, query)) return *std::move(selection);
+  Selection selection{read_and_note(call, query)};
+  const auto start = Clock::now();
+  selection.names = list_names(call, selection.table, query);
+  selection.time_for_names = Clock::now() - start;
+  return selection;
 }
 
 op::ExplainPartitionQuery::Response explain(const Table& table, const PartitionQuery& query) {
   const Plan plan(table, query);
   op::ExplainPartitionQuery::Response explanation{.evaluated = evaluated_text(table, plan)};
-  for (const auto& [index, value] : safe_to_push(plan.narrowing)) {
-    explanation.pushed[table.partition_keys[index].name] = value;
+  for (std::size_t key = 0; key < plan.request.values.size(); ++key) {
+    const std::string& value = plan.request.values[key];
+    if (!value.empty()) explanation.pushed[table.partition_keys[key].name] = as_parsed(value);
+  }
+  if (const auto& choice = plan.request.choice) {
+    explanation.starts[table.partition_keys[static_cast<std::size_t>(choice->key)].name] = choice->texts;
   }
   return explanation;
 }
@@ -231,7 +277,7 @@ Names find_partitions(ClientCall& call, const Table& table, const Names& names,
   for (const auto& one : wanted) {
     std::erase_if(common, [&](const auto& entry) { return one.first[entry.first] != entry.second; });
   }
-  NameList respelled = fetch_names(call, table, common);
+  NameList respelled = fetch_names(call, narrowed_request(table, common));
   std::erase_if(respelled.views, [&](std::string_view name) { return !wanted.contains(parse_partition_name(name)); });
   fetch(std::move(respelled));
 

@@ -6,6 +6,7 @@
 
 #include "host/operations/client_call.hpp"
 #include "host/operations/partitions/name_list.hpp"
+#include "host/operations/partitions/narrowing.hpp"
 #include "polyhive/partitions.hpp"
 
 namespace polyhive::operations {
@@ -19,12 +20,22 @@ std::size_t key_index(const Table& table, std::string_view key);
 /// Refuses values that do not name exactly one partition of `table`.
 void validate_values(const Table& table, const PartitionValues& values);
 
-/// The stored names that match, sorted.
-NameList select_names(ClientCall& call, const Table& table, const PartitionQuery& query);
+/// The stored names that match, sorted. A caller that filters them itself may say what it has `confined` the keys to,
+/// and is then spared some of the others.
+NameList select_names(ClientCall& call, const Table& table, const PartitionQuery& query, const Confined& confined = {});
 
 /// Works like `select_names`, for a caller's own listing or count. If the table's partitions are projected, it fails
 /// where it finds none and warns where it finds some, unless the call is verbatim.
 NameList list_names(ClientCall& call, const Table& table, const PartitionQuery& query);
+
+struct Selection {
+  Table table{};
+  NameList names{};
+  std::chrono::nanoseconds time_for_names{};
+};
+
+/// Reads the query's table, and works like `list_names`. Where it can, it does both at once.
+Selection select(ClientCall& call, const PartitionQuery& query);
 
 op::ExplainPartitionQuery::Response explain(const Table& table, const PartitionQuery& query);
 

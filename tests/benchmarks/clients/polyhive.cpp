@@ -36,6 +36,10 @@ Works connect(const Subject& subject) {
   const auto read_listing = [=](const std::string& filter) {
     return list(client, {.database = subject.database, .table = subject.table, .filter = filter});
   };
+  const auto read_three_fields = [=](const std::string&) {
+    return list(client,
+                {.database = subject.database, .table = subject.table, .fields = {{PartitionField::parameters}}});
+  };
   // No listing is ever let go, so a later one cannot hide in buffers that the library has recycled.
   const auto keep = [=, kept = std::vector<PartitionBatch>()](const std::string&) mutable {
     const double before = bytes_in_use();
@@ -49,8 +53,11 @@ Works connect(const Subject& subject) {
     });
   };
   const Client caching = must(Client::open({.uri = subject.uri, .cache = {.time_limit = std::chrono::hours(1)}}));
-  return {
-      {"list", timed(read_listing)}, {"keep", keep}, {"table", read_table(client)}, {"cached", read_table(caching)}};
+  return {{"list", timed(read_listing)},
+          {"project", timed(read_three_fields)},
+          {"keep", keep},
+          {"table", read_table(client)},
+          {"cached", read_table(caching)}};
 }
 
 }  // namespace

@@ -8,16 +8,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.metastore.HiveMetaStoreClient;
 import org.apache.hadoop.hive.metastore.api.*;
-import org.apache.hadoop.hive.metastore.partition.spec.PartitionSpecProxy;
 
 /**
  * Hive's own client as a worker; see clients/worker.hpp.
  *
  * <p>The works are {@code table}, each way to list, and {@code keep:WAY}. A filter is {@code KEY = 'VALUE'} on the
- * second key, or {@code KEY >= 'FIRST' and KEY < 'END'} on the first.
+ * second key, or {@code KEY >= 'FIRST' and KEY < 'END'} on the first. Each release has a Release.java in its folder.
  */
 public final class Worker {
   private static final short NO_LIMIT = -1;
@@ -40,9 +38,7 @@ public final class Worker {
 
   private void moveTo(String uri) throws Exception {
     if (!connected.containsKey(uri)) {
-      HiveConf settings = new HiveConf();
-      settings.set("hive.metastore.uris", uri);
-      connected.put(uri, new HiveMetaStoreClient(settings));
+      connected.put(uri, Release.connect(uri));
     }
     client = connected.get(uri);
   }
@@ -113,9 +109,14 @@ public final class Worker {
         return client.listPartitionsByFilter(database, table, filter, NO_LIMIT);
       case "listPartitionSpecs":
         return unwrap(
-            filter.isEmpty()
-                ? client.listPartitionSpecs(database, table, NO_LIMIT)
-                : client.listPartitionSpecsByFilter(database, table, filter, NO_LIMIT));
+            (filter.isEmpty()
+                    ? client.listPartitionSpecs(database, table, NO_LIMIT)
+                    : client.listPartitionSpecsByFilter(database, table, filter, NO_LIMIT))
+                .toPartitionSpec());
+      case "getPartitionsWithSpecs":
+        return unwrap(Release.project(client, database, table, Arrays.asList()));
+      case "project":
+        return unwrap(Release.project(client, database, table, Arrays.asList("values", "parameters", "sd.location")));
       case "getPartitionsByNames":
         return byNames(names(filter));
       default:
@@ -123,11 +124,22 @@ public final class Worker {
     }
   }
 
-  /** Unless a table asks for grouping, a spec is a plain list, and the one that the client does not copy deeply. */
-  private static List<Partition> unwrap(PartitionSpecProxy specs) {
+  /** Copies less than the client's own iterator: no descriptor, and only what the checksum reads. */
+  private static List<Partition> unwrap(List<PartitionSpec> specs) {
     List<Partition> partitions = new ArrayList<>();
-    for (PartitionSpec spec : specs.toPartitionSpec()) {
-      partitions.addAll(spec.getPartitionList().getPartitions());
+    for (PartitionSpec spec : specs) {
+      if (spec.isSetPartitionList()) {
+        partitions.addAll(spec.getPartitionList().getPartitions());
+        continue;
+      }
+      for (PartitionWithoutSD shared : spec.getSharedSDPartitionSpec().getPartitions()) {
+        Partition partition = new Partition();
+        partition.setValues(shared.getValues());
+        partition.setParameters(shared.getParameters());
+        partition.setSd(new StorageDescriptor());
+        partition.getSd().setLocation(spec.getRootPath() + shared.getRelativePath());
+        partitions.add(partition);
+      }
     }
     return partitions;
   }

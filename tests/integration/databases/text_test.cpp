@@ -175,6 +175,8 @@ TEST_CASE("A listing asks for fewer partitions where the server has a limit") {
   ok(scratch.client.add_partitions({scratch.name, "t", partitions_with(values)}));
   REQUIRE(ok(scratch.client.get_server_setting({"hive.metastore.limit.partition.request"})) == "90");
   CHECK(ok(read_partitions(scratch.client, {scratch.name, "t"})).size() == 95);
+  const PartitionQuery locations{.database = scratch.name, .table = "t", .fields = std::vector<PartitionField>()};
+  CHECK(ok(read_partitions(scratch.client, locations)).size() == 95);
   CHECK(ok(scratch.client.get_partitions({scratch.name, "t", {}, values})).partitions.size() == 95);
   ok(scratch.client.drop_partitions({scratch.name, "t", {}, values}));
   CHECK(ok(scratch.client.count_partitions({{scratch.name, "t"}})) == 0);

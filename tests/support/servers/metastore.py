@@ -51,8 +51,8 @@ class Options:
     """How a server differs from the stock one.
 
     `settings` override those of its hive-site.xml, and `hadoop_settings` are its core-site.xml. It keeps its data in
-    `database`. Derby is embedded, and starts as a copy of `derby_folder` if one is given. The others get a server of
-    their own, whose URL takes `jdbc_parameters`. Unless `cheap`, its JVM trades a quick start for speed.
+    `database`. Derby is embedded. The others get a server of their own, whose URL takes `jdbc_parameters`. Unless
+    `cheap`, its JVM trades a quick start for speed.
     """
 
     port: int | None = None
@@ -61,7 +61,6 @@ class Options:
     jvm_options: Sequence[str] = ()
     libraries: Sequence[maven.Artifact] = ()
     database: Database = "derby"
-    derby_folder: Path | None = None
     jdbc_parameters: Mapping[str, str] = field(default_factory=dict)
     cheap: bool = True
 
@@ -128,7 +127,7 @@ class Metastore:
         elif options.jdbc_parameters:
             raise DevError("JDBC parameters need a database server; Derby is embedded")
         if _DATABASE_URL not in options.settings:
-            shutil.copytree(options.derby_folder or empty_database(self.release), self.folder / "database")
+            shutil.copytree(empty_database(self.release), self.folder / "database")
         for name in ("conf", "tmp", "warehouse"):
             (self.folder / name).mkdir()
         conf = self.folder / "conf"

@@ -46,7 +46,7 @@ class Reader : public sdk::Shim<Reader, Rpc> {
     return as<std::vector<Partition>>(read(&Rpc::get_partitions_by_names, "d", "t", Names()));
   }
   arrow::Owned<ArrowArray> decoded_partitions(const Names& names) {
-    return read_partitions(names, &Rpc::get_partitions_by_names, "d", "t", names);
+    return read_partitions({"d", "t", names}, &Rpc::get_partitions_by_names, "d", "t", names);
   }
   Names generated_names() { return read(&Rpc::get_partition_names, "d", "t", -1); }
   Names decoded_names() { return cbor::decode<Names>(read_names(&Rpc::get_partition_names, "d", "t", -1).cbor); }

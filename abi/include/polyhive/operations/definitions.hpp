@@ -46,7 +46,7 @@ struct DropFunction {
   POLYHIVE_ROLES(as::database(database), as::function(function));
 };
 
-/// A table's constraints of one kind, sorted by name.
+/// A table's constraints of one kind, sorted by name. With no kind, those of every kind that the release has, by kind.
 struct GetConstraints {
   using Response = std::vector<Constraint>;
   std::string database{};

@@ -8,6 +8,10 @@ namespace polyhive {
 /// Some of a table's partition keys, each with the exact stored value that it must have.
 using PartitionSpec = std::map<std::string, PartitionValue>;
 
+/// What a listing can do without. A partition always has its name, values, times, location, database and table.
+/// `storage` stands for its descriptor, and for all else that is not its parameters.
+POLYHIVE_ENUM(PartitionField, parameters, storage)
+
 /// Selects the partitions that match both `filter` and `spec`, in the byte order of their names.
 struct PartitionQuery {
   std::string database{};
@@ -15,7 +19,9 @@ struct PartitionQuery {
   std::string filter{};  ///< A SQL condition on partition keys; see <polyhive/filter.hpp>. Empty for all.
   PartitionSpec spec{};
   std::optional<std::int64_t> limit{};
-  POLYHIVE_FIELDS(PartitionQuery, database, table, filter, spec, limit);
+  /// Those that `list_partitions` should fill in. Absent for all. From Hive 4.0, asking for less is quicker.
+  std::optional<std::vector<PartitionField>> fields{};
+  POLYHIVE_FIELDS(PartitionQuery, database, table, filter, spec, limit, fields);
   POLYHIVE_ROLES(as::database(database), as::table(table), as::value(filter));
 };
 
@@ -34,7 +40,9 @@ struct ExplainPartitionQuery : PartitionQuery {
   struct Response {
     PartitionSpec pushed{};   ///< What the server narrows the names by.
     std::string evaluated{};  ///< What is then checked on each name. Empty when there is nothing to check.
-    POLYHIVE_FIELDS(Response, pushed, evaluated);
+    /// A further key by which the server narrows them, with the texts that its stored value must start with one of.
+    std::map<std::string, Names> starts{};
+    POLYHIVE_FIELDS(Response, pushed, evaluated, starts);
   };
 };
 
