@@ -78,6 +78,10 @@ void compare_constraints(const Job& job, const ObjectName& table, const Sink& si
     };
     merge_sorted(a, b, visit, label_of);
   }
+  // A module that is older than its server leaves out the newer kinds. Asking for the newest makes that a failure.
+  for (const Side* side : {&job.a, &job.b}) {
+    if (!side->module_fits()) read(*side, ConstraintKind::check);
+  }
 }
 
 /// A grant that both sides have can differ only in whether it may be passed on.

@@ -44,6 +44,9 @@ class Side {
   /// The module that fits the server, or else the one in use.
   const std::string& module() const { return module_; }
 
+  /// Whether the module in use is the one that fits.
+  bool module_fits() const { return module_fits_; }
+
   template <class Response, class Request>
   using Method = Result<Response> (Client::*)(const Request&, const CallOptions&) const;
 

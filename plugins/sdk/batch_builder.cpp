@@ -96,6 +96,7 @@ BatchBuilder::Columns BatchBuilder::rearranged(const op::FetchPartitions& reques
   std::vector<std::string_view> values;
   std::vector<Parameter> parameters;
   for (std::size_t row = 0; row < from.size(); ++row) from.append_values(row, values);
+  parameters.reserve(from.parameter_values.size());
   for (std::size_t at = 0; at < from.parameter_values.size(); ++at) {
     parameters.emplace_back(from.parameter_keys[at], from.parameter_values[at]);
   }

@@ -39,7 +39,8 @@ class Shape {
   /// `parsed` has views of the bytes, and `follow` changes it.
   void cut_holes(ParsedPartition& parsed) {
     const auto cut_text = [&](std::string_view& text) {
-      holes_.push_back({offset_of(text.data()) - sizeof(std::int32_t), offset_of(text.data()) + text.size(), &text});
+      const auto offset = static_cast<std::size_t>(text.data() - bytes_.data());
+      holes_.push_back({offset - sizeof(std::int32_t), offset + text.size(), &text});
     };
     std::ranges::for_each(parsed.values, cut_text);
     for (auto& parameter : parsed.parameters) cut_text(parameter.second);
@@ -76,8 +77,6 @@ class Shape {
     std::size_t found_at = 0;
     std::size_t found_size = 0;
   };
-
-  std::size_t offset_of(const char* byte) const { return static_cast<std::size_t>(byte - bytes_.data()); }
 
   bool compare(Input& in) {
     std::size_t compared = 0;

@@ -15,7 +15,7 @@ from benchmarks.stage import DIRECT
 from support.tools.console import ROOT, DevError
 
 RUNS = 3
-ROWS = ("listing", "memory", "table", "process", "real", "history", "diff", "planning", "duckdb", "daemon")
+ROWS = ("listing", "memory", "table", "process", "real", "history", "planning", "duckdb", "daemon")
 
 _PAGE = ROOT / "docs/performance.md"
 _CHART = _PAGE.with_suffix(".svg")

@@ -98,10 +98,11 @@ def _whole_process(run: Run, work: str, uri: str, factor: int) -> dict[tuple[str
     if run.with_java:
         for way, cheap in (("default JVM", False), ("quick-start JVM", True)):
             commands[JAVA, way] = [*programs.with_hive("ListDatabases", cheap=cheap), uri]
+    # It comes first, and so warms the server's code for new connections.
+    floor = contest(uri, {FLOOR: ["databases"]}, Schedule(warm_up=100, java_warm_up=0, rounds=5, runs=3))
     usages = _in_turns(commands, programs.usage_of)
     require_same("numbers of databases", {str(entrant): {u.lines for u in usages[entrant]} for entrant in usages})
     times = [Series(*entrant, "s", [usage.seconds for usage in usages[entrant]]) for entrant in usages]
-    floor = contest(uri, {FLOOR: ["databases"]}, Schedule(warm_up=1, java_warm_up=0, rounds=5, runs=1))
     run.results.add(work, [*times, *floor], {JAVA: Target("ahead", factor)})
     return usages
 

@@ -40,6 +40,9 @@ polyhive_add_suite(databases LONG LINK polyhive_fixtures SOURCES databases/confo
 polyhive_add_suite(databases_full FULL
   COMMAND ${python} support.servers --instance databases
           --start 2.3/postgresql,3.1/mariadb,3.1/postgresql,4.2/mariadb $<TARGET_FILE:databases_test> [conformance])
+polyhive_add_suite(databases_filters FULL
+  COMMAND ${python} support.servers --instance databases --as-shared
+          --start 2.3/utf8,2.3/postgresql,4.2/utf8,4.2/postgresql $<TARGET_FILE:operations_test> [filter])
 polyhive_add_suite(diff SERVERS LINK polyhive_fixtures SOURCES migration/diff_test.cpp)
 polyhive_add_suite(copy SERVERS LONG LINK polyhive_fixtures
   SOURCES migration/copy_constraints_test.cpp migration/copy_safety_test.cpp migration/copy_support.cpp

@@ -39,9 +39,9 @@ void list_partitions(Context& context, const PartitionQuery& query) {
 
 void explain(Context& context, const PartitionQuery& query) {
   const auto plan = value_of(context.open().explain_partition_query({query}, context.call_options()));
-  Record shown{{"pushed", to_map(Record(plan.pushed.begin(), plan.pushed.end()))}, {"evaluated", plan.evaluated}};
-  if (!plan.starts.empty()) shown.emplace_back("starts", to_map(Record(plan.starts.begin(), plan.starts.end())));
-  context.printer().print(shown);
+  context.printer().print(Record{{"pushed", to_map(Record(plan.pushed.begin(), plan.pushed.end()))},
+                                 {"evaluated", plan.evaluated},
+                                 {"starts", to_map(Record(plan.starts.begin(), plan.starts.end()))}});
 }
 
 Exit run_partitions(Context& context, const Arguments& given) {

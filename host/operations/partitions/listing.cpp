@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t usual_batch_size = 1000;
 constexpr std::size_t large_batch_size = 5000;
 constexpr std::size_t max_batch_bytes = std::size_t{16} << 20U;
-constexpr std::chrono::milliseconds slow_names{10};
+constexpr std::chrono::milliseconds slow_names{3};
 
 std::size_t choose_batch_size(const Table& table, std::size_t count, std::chrono::nanoseconds time_for_names) {
   const std::size_t wanted =

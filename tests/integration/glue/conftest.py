@@ -21,7 +21,17 @@ from integration.glue.providers import Providers
 
 _RUN_MOTO = """
 import sys
+from moto.glue.models import FakeTable
 from moto.server import ThreadedMotoServer
+
+# moto gives an updated partition a new time of creation, which would fail a comparison whenever a second had begun.
+def update_partition(table, values, given, update=FakeTable.update_partition):
+    before = table.partitions.get(str(values))
+    update(table, values, given)
+    if before:
+        table.partitions[str(given["Values"])].creation_time = before.creation_time
+FakeTable.update_partition = update_partition
+
 server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
 server.start()
 print(server.get_host_and_port()[1], flush=True)

@@ -20,6 +20,7 @@ struct Narrowed : Scratch {
     ok(client.create_table({table("t", {{"s", "string"}, {"d", "date"}, {"last", "string"}})}));
     ok(client.create_table({table("u", {{"d", "date"}})}));
     std::vector<PartitionValues> rows;
+    rows.reserve(2 * stored_texts.size());
     for (std::size_t row = 0; row < 2 * stored_texts.size(); ++row) {
       rows.push_back({stored_texts[row / 2], stored_dates[row % stored_dates.size()],
                       stored_texts[row * 7 % stored_texts.size()]});

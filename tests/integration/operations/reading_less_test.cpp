@@ -42,6 +42,7 @@ void check_fields(const Scratch& scratch) {
     std::vector<Partition> listed =
         ok(read_partitions(scratch.client, {.database = scratch.name, .table = "t", .fields = fields}));
     for (Partition& one : listed) one.preserved.reset();
+    expected.reserve(whole.size());
     for (const Partition& one : whole) expected.push_back(reduced(one, fields));
     CHECK(listed == expected);
   }
