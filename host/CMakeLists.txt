@@ -14,8 +14,8 @@ set_target_properties(PkgConfig::SECURITY PROPERTIES
 
 pkg_check_modules(TOML REQUIRED IMPORTED_TARGET GLOBAL tomlplusplus>=3.3)
 add_library(polyhive_toml INTERFACE)
-if(POLYHIVE_STATIC)
-  target_include_directories(polyhive_toml SYSTEM INTERFACE ${TOML_INCLUDE_DIRS})  # Alone, they are the whole library.
+if(POLYHIVE_HEADER_ONLY_TOML)
+  target_include_directories(polyhive_toml SYSTEM INTERFACE ${TOML_INCLUDE_DIRS})
 else()
   target_link_libraries(polyhive_toml INTERFACE PkgConfig::TOML)
 endif()

@@ -1,4 +1,4 @@
-"""Lays a vendor's changes over one release of the marked IDL. docs/vendor-modules.md describes the format."""
+"""Lays a vendor's changes over one release of the marked IDL. docs/reference/vendor-modules.md describes the format."""
 
 import re
 from pathlib import Path

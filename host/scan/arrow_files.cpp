@@ -1,4 +1,4 @@
-// The files of a scan as Arrow's C stream. docs/scans.md has the schema.
+// The files of a scan as Arrow's C stream. docs/reference/scans.md has the schema.
 #include <cstring>
 
 #include "abi/base/text.hpp"

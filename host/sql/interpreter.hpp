@@ -1,4 +1,4 @@
-// Runs HiveQL's metadata statements in this process, as `polyhive sql` does. docs/sql.md is the manual.
+// Runs HiveQL's metadata statements in this process, as `polyhive sql` does. docs/reference/sql.md is the manual.
 //
 // This folder has the grammar in syntax/, and what each statement does in reading/ and changing/. Statements reach the
 // metastore through the public Client alone. The daemon runs the same ones for HiveServer2's clients.

@@ -1,4 +1,4 @@
-// The settings of a storage whose keys start with "webhdfs.". docs/storage.md lists them.
+// The settings of a storage whose keys start with "webhdfs.". docs/reference/storage.md lists them.
 #pragma once
 
 #include "host/net/url.hpp"

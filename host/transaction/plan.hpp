@@ -1,4 +1,4 @@
-// All that a commit will do. The journal holds it, so these fields are a stored format: docs/transactions.md.
+// All that a commit will do. The journal holds it, so these fields are a stored format: docs/reference/transactions.md.
 #pragma once
 
 #include "polyhive/model.hpp"

@@ -1,4 +1,4 @@
-# Builds modules, in the checkout and from an installed tree alike. docs/vendor-modules.md is the guide.
+# Builds modules, in the checkout and from an installed tree alike. docs/reference/vendor-modules.md is the guide.
 include_guard(GLOBAL)
 
 # Nothing is looked for until a module is built, so a project that only links the library needs none of this.

@@ -1,1 +1,1 @@
-"""The code behind ./dev bench; docs/performance.md gives the method."""
+"""The code behind ./dev bench; docs/reference/performance.md gives the method."""

@@ -1,4 +1,4 @@
-"""Writes the table and the chart of docs/performance.md."""
+"""Writes the table and the chart of docs/reference/performance.md."""
 
 import os
 import platform
@@ -17,7 +17,7 @@ from support.tools.console import ROOT, DevError
 RUNS = 3
 ROWS = ("listing", "memory", "table", "process", "real", "history", "planning", "duckdb", "daemon")
 
-_PAGE = ROOT / "docs/performance.md"
+_PAGE = ROOT / "docs/reference/performance.md"
 _CHART = _PAGE.with_suffix(".svg")
 _BEGIN, _END = (f"<!-- Written by ./dev bench --write: {edge} -->\n" for edge in ("begin", "end"))
 

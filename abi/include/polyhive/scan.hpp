@@ -57,7 +57,7 @@ struct ScanInfo {
 
   ColumnMatching matching{};
   Subfolders subfolders{};
-  Parameters options{};  ///< A reader must apply each of these, or refuse the file. docs/scans.md lists them.
+  Parameters options{};  ///< A reader must apply each of these, or refuse the file. docs/reference/scans.md lists them.
   Parameters
       defaults{};  ///< By column name, the value in a file that lacks the column. Any other column is null there.
   std::optional<std::string> view_sql{};  ///< A view's query, in the dialect of the engine that made it.

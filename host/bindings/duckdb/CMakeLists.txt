@@ -2,7 +2,7 @@
 # one version.
 set(duckdb ${POLYHIVE_DUCKDB}/external/duckdb)
 if(NOT EXISTS ${duckdb}/src/include/duckdb.hpp)
-  message(FATAL_ERROR "POLYHIVE_DUCKDB must be the unpacked source of the Python package duckdb; see docs/duckdb.md")
+  message(FATAL_ERROR "POLYHIVE_DUCKDB must be the unpacked source of the Python package duckdb; see docs/reference/duckdb.md")
 endif()
 file(STRINGS ${POLYHIVE_DUCKDB}/duckdb_packaging/duckdb_version.txt duckdb_version)
 string(REPLACE x86_64 amd64 duckdb_platform linux_${CMAKE_SYSTEM_PROCESSOR})

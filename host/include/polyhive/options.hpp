@@ -148,7 +148,7 @@ struct CacheOptions {
 
 /// How transactions reach a metastore's files.
 struct StorageOptions {
-  /// Settings that are passed to the storages. docs/storage.md lists those of the built-in ones.
+  /// Settings that are passed to the storages. docs/reference/storage.md lists those of the built-in ones.
   Parameters settings{};
 
   /// Adjusts `settings` for one caller and one URI, as Presto's DynamicConfigurationProvider does. It is called on many
@@ -178,7 +178,10 @@ struct Route {
 using RoutingFunction = std::function<std::optional<std::string>(const Identity& identity, std::string_view database)>;
 
 /// The settings of one metastore, which is the default one if there are routes to others.
-struct ClientOptions {
+///
+/// The tag names the release whose layout the public structs have. A program that was compiled for another layout then
+/// stops with an undefined symbol, and never runs with misread structs.
+struct [[gnu::abi_tag("v0_2")]] ClientOptions {
   /// The name by which routes and messages refer to this metastore.
   std::string name{};
 

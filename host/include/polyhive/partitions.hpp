@@ -141,7 +141,7 @@ class POLYHIVE_API PartitionStream {
   static std::default_sentinel_t end() { return {}; }
 
   /// Moves the rest of the stream into `out`, as Apache Arrow's C stream interface, which <polyhive/arrow.h> declares.
-  /// The caller releases it. docs/listings.md has the schema.
+  /// The caller releases it. docs/reference/listings.md has the schema.
   Result<void> export_arrow(ArrowArrayStream* out) &&;
 
   /// How many names matched.

@@ -9,7 +9,7 @@
 //     read(file->path, *file->reader, file->values, plan->residual());
 //   }
 //
-// A plan is exact or it is refused. docs/scans.md has the rules.
+// A plan is exact or it is refused. docs/reference/scans.md has the rules.
 #pragma once
 
 #include "polyhive/partitions.hpp"

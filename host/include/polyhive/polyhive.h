@@ -116,7 +116,7 @@ polyhive_status polyhive_transaction_begin(const polyhive_client* client, const 
                                            polyhive_transaction** transaction, char** error);
 
 /* Performs a method of the transaction by its name, such as "load_partition" or "commit". `request` and `*response` are
- * JSON; docs/transactions.md has their keys. `request` and `response` may be null. */
+ * JSON; docs/reference/transactions.md has their keys. `request` and `response` may be null. */
 polyhive_status polyhive_transaction_call(polyhive_transaction* transaction, const char* method, const char* request,
                                           char** response, char** error);
 

@@ -1,4 +1,4 @@
-// A client's options, read from Polyhive's TOML file and Hadoop's site files. docs/settings.md has the keys and the
+// A client's options, read from Polyhive's TOML file and Hadoop's site files. docs/reference/settings.md has the keys and the
 // order of precedence.
 #pragma once
 

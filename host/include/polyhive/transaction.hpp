@@ -1,4 +1,4 @@
-// Changes to metadata and data files that happen together or not at all, even across a crash. docs/transactions.md
+// Changes to metadata and data files that happen together or not at all, even across a crash. docs/reference/transactions.md
 // says what readers see meanwhile, and where the guarantee ends.
 //
 //   auto transaction = polyhive::Transaction::begin(client);

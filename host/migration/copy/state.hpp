@@ -1,7 +1,7 @@
 // What a copy notes on each object that it writes, so that a later mirror can tell its own work from a change in B.
 //
 // The note has digests of each part of the object. It lives in the object's parameters, so it is written in one step
-// with the object, goes when that goes, and needs no file that could be lost. docs/mirror.md has its format.
+// with the object, goes when that goes, and needs no file that could be lost. docs/reference/mirror.md has its format.
 #pragma once
 
 #include <array>

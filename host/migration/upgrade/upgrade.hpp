@@ -1,4 +1,4 @@
-// Rehearses a move from A to B: will each client still work, and does B hold what A holds? docs/check-upgrade.md is the
+// Rehearses a move from A to B: will each client still work, and does B hold what A holds? docs/reference/check-upgrade.md is the
 // manual.
 //
 // upgrade.cpp runs the steps in turn. concerns.hpp sorts what `diff` and the conformance checks find into the kinds of

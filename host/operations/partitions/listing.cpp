@@ -9,7 +9,7 @@
 namespace polyhive::detail {
 namespace {
 
-// docs/listings.md has the reasons for these.
+// docs/reference/listings.md has the reasons for these.
 constexpr std::size_t usual_batch_size = 1000;
 constexpr std::size_t large_batch_size = 5000;
 constexpr std::size_t max_batch_bytes = std::size_t{16} << 20U;

@@ -1,6 +1,6 @@
 // This folder speaks HiveServer2's protocol, in Thrift's binary encoding, bare or within HTTP. front_end.cpp reads
 // requests and writes replies, and call.hpp is one request. The handlers in sessions.cpp, operations.cpp and
-// results.cpp pass the work to cli_service/. docs/hiveserver2.md is the manual.
+// results.cpp pass the work to cli_service/. docs/reference/hiveserver2.md is the manual.
 #pragma once
 
 #include "host/server/client_connection.hpp"

@@ -17,7 +17,7 @@ from support.s3 import minio
 from support.tools.console import ROOT
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/duckdb.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/reference/duckdb.md"])
 def test_the_manuals_queries_join_tables_of_hive_1_and_4(page: str, tmp_path: Path) -> None:
     name = f"duck_{uuid.uuid4().hex[:12]}"
     (tmp_path / "polyhive").mkdir()

@@ -1,1 +1,1 @@
-"""Takes the program just past each limit of docs/limits.md, under a cap on its memory."""
+"""Takes the program just past each limit of docs/reference/limits.md, under a cap on its memory."""

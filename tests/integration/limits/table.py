@@ -1,4 +1,4 @@
-"""The limits of docs/limits.md that the program can be brought to, in that page's order."""
+"""The limits of docs/reference/limits.md that the program can be brought to, in that page's order."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

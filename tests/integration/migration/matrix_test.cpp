@@ -125,7 +125,7 @@ TEST_CASE("no answer is wrong, and each refusal names what is really missing", "
 }
 
 TEST_CASE("the manual's grid is the one that matrix prints", "[grid]") {
-  const std::string path = POLYHIVE_TESTS_FOLDER "/../docs/compatibility.md";
+  const std::string path = POLYHIVE_TESTS_FOLDER "/../docs/reference/compatibility.md";
   std::string manual = read_file(path);
   const std::string old(grid_in(manual));
   const std::string current = grid(matrix(), old);

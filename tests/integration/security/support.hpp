@@ -1,4 +1,4 @@
-// The servers and files that `python3 -m support.secured` provides. docs/contributing.md lists them.
+// The servers and files that `python3 -m support.secured` provides. docs/internals/contributing.md lists them.
 #pragma once
 
 #include "tests/support/real_servers.hpp"
