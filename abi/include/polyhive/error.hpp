@@ -54,7 +54,7 @@ POLYHIVE_ENUM(Reason,
 POLYHIVE_ENUM(ObjectKind, catalog, database, table, partition, column, function, constraint, role)
 // clang-format on
 
-/// Names an object of a metastore. A part that does not apply to its kind is empty.
+/// The name of an object in a metastore, in which a part that does not apply to its kind is empty.
 struct ObjectName {
   ObjectKind kind{};
   std::string database{};
@@ -71,15 +71,15 @@ struct Progress {
   POLYHIVE_FIELDS(Progress, done, total);
 };
 
-/// Test `code` and `reason`, and show `message`, whose words may change in any release.
+/// Why a call failed. Test `code` and `reason`, and only show `message`, whose words may change in any release.
 struct Error {
   ErrorCode code = ErrorCode::internal;
   std::string message{};  ///< What happened, and what to do.
-  Reason reason{};
+  Reason reason{};        ///< Which of the code's causes it is, where callers need to know. Otherwise it is `unset`.
 
   /// What the call was about. For `not_found` it is what is missing, which may be the database of the table asked for.
   std::optional<ObjectName> object{};
-  std::optional<Progress> progress{};
+  std::optional<Progress> progress{};  ///< Present if the call stopped partway and counted what it had done.
   POLYHIVE_FIELDS(Error, code, message, reason, object, progress);
 };
 

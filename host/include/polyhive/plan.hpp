@@ -24,7 +24,7 @@ struct Plan;
 class FileLister;
 }  // namespace detail
 
-/// Plans the scan of one table.
+/// The table whose scan is to be planned, and a filter on its rows.
 struct ScanRequest {
   std::string database{};
   std::string table{};
@@ -66,16 +66,16 @@ POLYHIVE_ENUM(FilterKind,
 /// A filter or a part of one, as SQL and as a tree. `all` with no children is true of every row, and has empty text.
 struct FilterTree {
   FilterKind kind = FilterKind::all;
-  std::string text{};
-  std::vector<FilterOperand> operands{};
-  std::vector<FilterTree> children{};
+  std::string text{};                     ///< This part of the filter as SQL.
+  std::vector<FilterOperand> operands{};  ///< The columns and literals that a comparison or a test applies to.
+  std::vector<FilterTree> children{};     ///< The conditions under `all`, `any` or `negation`.
   POLYHIVE_FIELDS(FilterTree, kind, text, operands, children);
 };
 
-/// One data file of a scan. It is never empty.
+/// One data file of a scan, which is never an empty file.
 struct ScanFile {
-  std::string path{};  ///< A URI whose path is not percent-encoded, as Hadoop writes them.
-  std::int64_t size{};
+  std::string path{};                      ///< A URI whose path is not percent-encoded, as Hadoop writes them.
+  std::int64_t size{};                     ///< In bytes.
   std::optional<std::int64_t> modified{};  ///< Milliseconds since 1970.
   FileFormat format{};
   std::optional<std::string> compression{};  ///< The codec of a whole file of text, such as "gzip".

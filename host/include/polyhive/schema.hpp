@@ -27,6 +27,7 @@ POLYHIVE_ENUM(TypeKind,
   union_type)
 // clang-format on
 
+/// A column's type, as a tree.
 struct Type {
   TypeKind kind{};
   std::int32_t length{};         ///< The length of a char or a varchar.
@@ -56,9 +57,9 @@ POLYHIVE_API ScanInfo scan_info(const Table& table, PartitionView partition);
 struct NewTable {
   std::string database{};
   std::string table{};
-  std::vector<Column> columns{};
+  std::vector<Column> columns{};  ///< The data columns, without the partition keys. At least one is needed.
   std::vector<Column> partition_keys{};
-  std::string location{};
+  std::string location{};  ///< The table's folder. It must not be empty.
   POLYHIVE_FIELDS(NewTable, database, table, columns, partition_keys, location);
 };
 

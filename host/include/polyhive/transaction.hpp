@@ -1,5 +1,5 @@
-// Changes to metadata and data files that happen together or not at all, even across a crash. docs/reference/transactions.md
-// says what readers see meanwhile, and where the guarantee ends.
+// Changes to metadata and data files that happen together or not at all, even across a crash.
+// docs/reference/transactions.md says what readers see meanwhile, and where the guarantee ends.
 //
 //   auto transaction = polyhive::Transaction::begin(client);
 //   transaction->load_partition({.database = "sales", .table = "orders", .source = staged, .replace = true}, {"2024"});
@@ -37,13 +37,15 @@ struct Load {
   POLYHIVE_FIELDS(Load, database, table, source, replace, copy, require_files, allow_empty, check_format);
 };
 
+/// The options for committing a transaction.
 struct CommitOptions {
   bool purge = false;  ///< The files that are dropped or replaced skip the trash.
   POLYHIVE_FIELDS(CommitOptions, purge);
 };
 
+/// The result of a transaction that was committed.
 struct Committed {
-  std::string id{};  ///< Each object that was written has it as the parameter "polyhive.commit".
+  std::string id{};  ///< The commit's id. Each object that was written has it as the parameter `polyhive.commit`.
   Names warnings{};  ///< Statistics that the metastore refused, and old files that could not be deleted yet.
   POLYHIVE_FIELDS(Committed, id, warnings);
 };
@@ -110,16 +112,18 @@ POLYHIVE_ENUM(RecoveryAction,
   stop) // Recovery failed, and `Recovered::error` says why.
 // clang-format on
 
+/// What recovery did, or would do, about one interrupted commit.
 struct Recovered {
-  std::string id{};
+  std::string id{};       ///< The commit's id.
   std::string journal{};  ///< The path of the commit's journal.
-  Names tables{};
+  Names tables{};         ///< The commit's tables, each as "database.table".
   RecoveryAction action{};
-  std::string detail{};
-  std::optional<Error> error{};
+  std::string detail{};          ///< The state in which the commit was found, in words for people.
+  std::optional<Error> error{};  ///< Why recovery failed, if `action` is `stop`.
   POLYHIVE_FIELDS(Recovered, id, journal, tables, action, detail, error);
 };
 
+/// A request to finish or undo each interrupted commit.
 struct Recover {
   bool dry_run = false;  ///< Only says what it would do.
   POLYHIVE_FIELDS(Recover, dry_run);
@@ -129,12 +133,13 @@ struct Recover {
 POLYHIVE_API Result<std::vector<Recovered>> recover(const Client& client, const Recover& request = {},
                                                     const CallOptions& options = {});
 
+/// A request to bring a table's partitions in line with its folders, without changing any file.
 struct Repair {
   std::string database{};
   std::string table{};
-  bool drop = false;  ///< Also drops the partitions whose folders are gone.
-  bool dry_run = false;
-  bool add = true;  ///< Adds a partition for each folder that has none yet.
+  bool drop = false;     ///< Also drops the partitions whose folders are gone.
+  bool dry_run = false;  ///< Only says what it would do.
+  bool add = true;       ///< Adds a partition for each folder that has none yet.
 
   /// Lets `drop` go on where a disk may just not be mounted: when every partition would go, or one that lies outside
   /// the table's folder and whose parent folder is missing too.
@@ -142,6 +147,7 @@ struct Repair {
   POLYHIVE_FIELDS(Repair, database, table, drop, dry_run, add, force);
 };
 
+/// The partitions that a repair added or dropped, and what it left alone.
 struct Repaired {
   Names added{};
   Names dropped{};

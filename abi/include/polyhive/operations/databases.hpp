@@ -5,11 +5,13 @@
 
 namespace polyhive::op {
 
+/// Returns the names of the catalogs. Catalogs need Hive 3.0 or later.
 struct ListCatalogs {
   using Response = Names;
   POLYHIVE_FIELDS(ListCatalogs);
 };
 
+/// Returns a catalog. Fails with `not_found` if it does not exist.
 struct GetCatalog {
   using Response = Catalog;
   std::string catalog{};
@@ -17,19 +19,23 @@ struct GetCatalog {
   POLYHIVE_ROLES(as::catalog(catalog));
 };
 
+/// Creates a catalog. Catalogs need Hive 3.0 or later.
 struct CreateCatalog {
   using Response = void;
   Catalog catalog{};
   POLYHIVE_FIELDS(CreateCatalog, catalog);
 };
 
+/// Changes the catalog of the same name to the given definition. It needs Hive 3.1 or later, and on 3.1 the setting
+/// `hive_version` must say so.
 struct AlterCatalog {
   using Response = void;
   Catalog catalog{};
   POLYHIVE_FIELDS(AlterCatalog, catalog);
 };
 
-/// The catalog must hold nothing but its empty default database.
+/// Drops a catalog, which must hold nothing but its empty default database. Its folder is deleted only if this process
+/// sees that it is empty.
 struct DropCatalog {
   using Response = void;
   std::string catalog{};
@@ -37,14 +43,17 @@ struct DropCatalog {
   POLYHIVE_ROLES(as::catalog(catalog));
 };
 
-/// Sorted. In every pattern, `*` is any text, `|` separates alternatives, case is ignored and the rest is literal.
+/// Returns the names of the databases, sorted.
 struct ListDatabases {
   using Response = Names;
+
+  /// In a pattern, `*` matches any text, `|` separates alternatives, case is ignored and the rest is literal.
   std::string pattern = "*";
   POLYHIVE_FIELDS(ListDatabases, pattern);
   POLYHIVE_ROLES(as::value(pattern));
 };
 
+/// Returns a database. Fails with `not_found` if it does not exist.
 struct GetDatabase {
   using Response = Database;
   std::string database{};
@@ -52,6 +61,7 @@ struct GetDatabase {
   POLYHIVE_ROLES(as::database(database));
 };
 
+/// Returns whether a database exists.
 struct DatabaseExists {
   using Response = bool;
   std::string database{};
@@ -59,6 +69,7 @@ struct DatabaseExists {
   POLYHIVE_ROLES(as::database(database));
 };
 
+/// Creates a database. Fails with `already_exists` if the name is taken, unless `if_not_exists` is set.
 struct CreateDatabase {
   using Response = void;
   Database database{};
@@ -66,21 +77,23 @@ struct CreateDatabase {
   POLYHIVE_FIELDS(CreateDatabase, database, if_not_exists);
 };
 
-/// Writes back a database that was read. What others have changed since stays, or else it is `conflict`. A change that
-/// the server ignores, as old ones do for the description and the location, is `unsupported`, and changes nothing.
+/// Writes back a database that was read, keeping what others have changed since or else failing with `conflict`. A
+/// change that the server ignores, such as a new description or location before Hive 3.0, fails with `unsupported` and
+/// changes nothing.
 struct AlterDatabase {
   using Response = void;
   Database database{};
   POLYHIVE_FIELDS(AlterDatabase, database);
 };
 
-/// Its folder goes only if it is empty.
+/// Drops a database, and deletes its folder only if that is empty. Fails with `not_found` if the database does not
+/// exist, unless `if_exists` is set.
 struct DropDatabase {
   using Response = void;
   std::string database{};
-  bool cascade{};  ///< Also drops its tables and functions.
+  bool cascade{};  ///< Also drops its functions and tables, deleting their data as `drop_table` does.
   bool if_exists{};
-  bool keep_data{};
+  bool keep_data{};  ///< Leaves its folder and the files of its tables in place.
   POLYHIVE_FIELDS(DropDatabase, database, cascade, if_exists, keep_data);
   POLYHIVE_ROLES(as::database(database));
 };

@@ -8,6 +8,7 @@ namespace polyhive {
 /// `emulated` gives the same answer as `native`, built from other calls.
 POLYHIVE_ENUM(Support, native, emulated, unsupported)
 
+/// Whether one operation is native, emulated or unsupported.
 struct Capability {
   std::string operation{};
   Support support{};
@@ -15,6 +16,7 @@ struct Capability {
   POLYHIVE_FIELDS(Capability, operation, support, reason);
 };
 
+/// What a probe found out about a server, and about the module that talks to it.
 struct ServerInfo {
   std::string module{};                   ///< The module in use.
   std::optional<std::string> detected{};  ///< The module that `auto` picks, if any claims the server.
@@ -26,12 +28,13 @@ struct ServerInfo {
 
 namespace op {
 
+/// Returns what is known of the server's release, and whether each operation is native, emulated or unsupported.
 struct Probe {
   using Response = ServerInfo;
   POLYHIVE_FIELDS(Probe);
 };
 
-/// A value from the server's configuration, or null. Servers give out only some names.
+/// Returns a value from the server's configuration, or null if it is not set. Servers give out only some settings.
 struct GetServerSetting {
   using Response = std::optional<std::string>;
   std::string name{};
@@ -39,7 +42,8 @@ struct GetServerSetting {
   POLYHIVE_ROLES(as::value(name));
 };
 
-/// The value of one of the few settings that a connection may override with `ClientOptions::connection_settings`.
+/// Returns the value of one of the few settings that a connection may override with the client's option
+/// `connection_settings`.
 struct GetConnectionSetting {
   using Response = std::string;
   std::string name{};
@@ -47,17 +51,19 @@ struct GetConnectionSetting {
   POLYHIVE_ROLES(as::value(name));
 };
 
-/// A token for `SecurityOptions::token`, as Hadoop writes one in text. It is a secret. Only a client that has logged in
-/// with Kerberos gets one, and for another owner only if the server lists it as a proxy user.
+/// Returns a delegation token in Hadoop's text form, for the security option `token`; keep it secret. Only a client
+/// that has logged in with Kerberos gets one.
 struct GetDelegationToken {
   using Response = std::string;
-  std::optional<std::string> owner{};    ///< The caller by default.
+
+  /// The caller by default. To name another user, the caller must be one of the server's proxy users.
+  std::optional<std::string> owner{};
   std::optional<std::string> renewer{};  ///< The user who may renew it; the caller by default.
   POLYHIVE_FIELDS(GetDelegationToken, owner, renewer);
   POLYHIVE_ROLES(as::value(owner), as::value(renewer));
 };
 
-/// Returns when the token will now expire, in milliseconds since 1970.
+/// Renews a delegation token, and returns when it will now expire, in milliseconds since 1970.
 struct RenewDelegationToken {
   using Response = std::int64_t;
   std::string token{};
@@ -65,6 +71,7 @@ struct RenewDelegationToken {
   POLYHIVE_ROLES(as::value(token));
 };
 
+/// Cancels a delegation token, so that no one can log in with it again.
 struct CancelDelegationToken {
   using Response = void;
   std::string token{};

@@ -6,23 +6,26 @@
 
 namespace polyhive::op {
 
+/// Returns a table's row count, file count, sizes and column statistics. Fails with `not_found` if the table or a named
+/// column does not exist.
 struct GetTableStatistics {
   using Response = Statistics;
   std::string database{};
   std::string table{};
-  Names columns{};
-  std::string engine = "hive";
+  Names columns{};              ///< Empty for all columns.
+  std::string engine = "hive";  ///< The engine whose column statistics these are. Before Hive 4.0 there is only "hive".
   POLYHIVE_FIELDS(GetTableStatistics, database, table, columns, engine);
   POLYHIVE_ROLES(as::database(database), as::table(table), as::value(engine));
 };
 
+/// Returns the statistics of the named partitions, by partition name. Fails with `not_found` if one does not exist.
 struct GetPartitionStatistics {
   using Response = std::map<std::string, Statistics>;  ///< By partition name.
   std::string database{};
   std::string table{};
-  Names partitions{};
-  Names columns{};
-  std::string engine = "hive";
+  Names partitions{};           ///< Partition names. An empty list selects none.
+  Names columns{};              ///< Empty for all columns.
+  std::string engine = "hive";  ///< The engine whose column statistics these are. Before Hive 4.0 there is only "hive".
   POLYHIVE_FIELDS(GetPartitionStatistics, database, table, partitions, columns, engine);
   POLYHIVE_ROLES(as::database(database), as::table(table), as::value(engine));
 };
@@ -33,38 +36,42 @@ struct AggregatePartitionStatistics : GetPartitionStatistics {
   using Response = Statistics;
 };
 
-/// Writes the figures and columns that are present, and leaves the others as they are.
+/// Sets a table's statistics. It writes the figures and columns that are present, and leaves the others as they are.
 struct SetTableStatistics {
   using Response = void;
   std::string database{};
   std::string table{};
   Statistics statistics{};
-  std::string engine = "hive";
+  std::string engine = "hive";  ///< The engine whose column statistics these are. Before Hive 4.0 there is only "hive".
 
-  /// The columns' statistics are those of added rows, and are added to the stored ones. A column whose stored ones are
-  /// not marked accurate is passed over.
+  /// Adds the column statistics to the stored ones, as those of new rows. A column whose stored statistics are not
+  /// marked accurate is skipped.
   bool merge{};
   POLYHIVE_FIELDS(SetTableStatistics, database, table, statistics, engine, merge);
   POLYHIVE_ROLES(as::database(database), as::table(table), as::value(engine));
 };
 
+/// Sets the statistics of partitions, leaving the figures and columns that are absent as they are. Fails with
+/// `not_found` if a partition does not exist.
 struct SetPartitionStatistics {
   using Response = void;
   std::string database{};
   std::string table{};
   std::map<std::string, Statistics> statistics{};  ///< By partition name.
-  std::string engine = "hive";
-  bool merge{};  ///< As for SetTableStatistics.
+  std::string engine = "hive";  ///< The engine whose column statistics these are. Before Hive 4.0 there is only "hive".
+  bool merge{};                 ///< Adds the column statistics to the stored ones, as in `set_table_statistics`.
   POLYHIVE_FIELDS(SetPartitionStatistics, database, table, statistics, engine, merge);
   POLYHIVE_ROLES(as::database(database), as::table(table), as::value(engine));
 };
 
-/// Deletes the statistics of columns. With no columns named, it deletes all of them and the row count and raw size;
-/// the file count and total size are the server's. Statistics that do not exist are no error.
+/// Deletes the statistics of a table's columns or, with none named, those of all columns, the row count and the raw
+/// size. The file count and total size are the server's, and stay. Statistics that do not exist are no error.
 struct DeleteTableStatistics : GetTableStatistics {
   using Response = void;
 };
 
+/// Deletes the statistics of the named partitions, as `delete_table_statistics` does for a table. Fails with
+/// `not_found` if a partition does not exist.
 struct DeletePartitionStatistics : GetPartitionStatistics {
   using Response = void;
 };
