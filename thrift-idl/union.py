@@ -30,7 +30,6 @@ class Member:
 class Method:
     name: str
     handler: str
-    oneway: bool
     result: str
     arguments: list[Member]
     exceptions: dict[int, str]
@@ -115,4 +114,4 @@ class Union:
         if older := self.methods.get(name):
             thrown = {number: kind for number, kind in thrown.items() if number in older.exceptions}
         handler = line.marks.get("form", snake_case(name))
-        self.methods[name] = Method(name, handler, result != parts[1], result, arguments, thrown)
+        self.methods[name] = Method(name, handler, result, arguments, thrown)

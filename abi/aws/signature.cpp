@@ -36,12 +36,6 @@ std::string hmac(std::string key, std::string_view message) {
   return sha256(masked(0x5C) + sha256(masked(0x36).append(message)));
 }
 
-std::string hex(std::string_view bytes) {
-  std::string text;
-  for (const char byte : bytes) text += fmt::format("{:02x}", static_cast<unsigned char>(byte));
-  return text;
-}
-
 std::string encoded(std::string_view text) { return boost::urls::encode(text, boost::urls::unreserved_chars); }
 
 /// Returns a header's value with one space for each run of them, and none at its ends.
@@ -84,7 +78,7 @@ std::string canonical_query(const Parameters& query) {
   return text;
 }
 
-std::string sha256_hex(std::string_view bytes) { return hex(sha256(bytes)); }
+std::string sha256_hex(std::string_view bytes) { return to_hex(sha256(bytes)); }
 
 void sign(Request& request, const Credentials& credentials, std::string_view region, std::string_view service,
           std::time_t now) {
@@ -112,7 +106,7 @@ void sign(Request& request, const Credentials& credentials, std::string_view reg
   std::string key = "AWS4" + credentials.secret_access_key;
   for (const std::string_view part : split(scope, '/')) key = hmac(key, part);
   const std::string signature =
-      hex(hmac(key, fmt::format("AWS4-HMAC-SHA256\n{}\n{}\n{}", time, scope, sha256_hex(canonical))));
+      to_hex(hmac(key, fmt::format("AWS4-HMAC-SHA256\n{}\n{}\n{}", time, scope, sha256_hex(canonical))));
   request.headers["authorization"] = fmt::format("AWS4-HMAC-SHA256 Credential={}/{}, SignedHeaders={}, Signature={}",
                                                  credentials.access_key_id, scope, signed_headers, signature);
 }

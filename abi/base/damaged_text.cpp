@@ -10,7 +10,6 @@ namespace polyhive {
 namespace {
 
 bool is_beyond_ascii(char byte) { return static_cast<unsigned char>(byte) >= 0x80; }
-bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80; }
 
 std::string_view leading_character(std::string_view text) {
   const auto end = std::find_if_not(text.begin() + 1, text.end(), continues_character);

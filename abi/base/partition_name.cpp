@@ -42,6 +42,18 @@ void append_escaped(std::string& name, std::string_view text) {
 
 }  // namespace
 
+Names stored_texts(const PartitionValues& values) {
+  Names texts;
+  for (const PartitionValue& value : values) texts.emplace_back(value ? *value : default_partition);
+  return texts;
+}
+
+PartitionValues parsed_values(const Names& texts) {
+  PartitionValues values;
+  for (const std::string& text : texts) values.push_back(text == default_partition ? PartitionValue() : text);
+  return values;
+}
+
 PartitionValues parse_partition_name(std::string_view name) {
   PartitionValues values;
   for (const std::string_view piece : split(name, '/')) {

@@ -10,6 +10,10 @@ namespace polyhive {
 /// How Hive stores a null partition value.
 inline constexpr std::string_view default_partition = "__HIVE_DEFAULT_PARTITION__";
 
+/// These turn null into `default_partition`, and back. An empty value is not null: Glue keeps the two apart.
+Names stored_texts(const PartitionValues& values);
+PartitionValues parsed_values(const Names& texts);
+
 /// The values in a stored name. A '%' that starts no escape is itself.
 PartitionValues parse_partition_name(std::string_view name);
 

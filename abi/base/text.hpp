@@ -27,6 +27,15 @@ bool nests_deeper(std::string_view json, int levels);
 
 bool is_utf8(std::string_view text);
 
+/// Whether a byte of UTF-8 is other than the first of its character.
+inline bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
+
+/// Two lower-case digits for each byte.
+std::string to_hex(std::string_view bytes);
+
+/// Removes `prefix` from the start of `text`, and returns whether it was there.
+bool take_prefix(std::string_view& text, std::string_view prefix);
+
 inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 
 }  // namespace polyhive

@@ -46,8 +46,6 @@ class Writer {
   void array(std::size_t size);
   void map(std::size_t size);
 
-  void reserve(std::size_t more) { room(more); }
-
   /// What has been written, valid until the next write.
   std::string_view view() const { return {out_.data(), size_}; }
   void clear() { size_ = 0; }

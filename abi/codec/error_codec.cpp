@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "abi/base/text.hpp"
 #include "abi/codec/codec.hpp"
 
 namespace polyhive {
@@ -14,11 +15,7 @@ Error decode_error(std::string_view cbor) {
   return error;
 }
 
-std::string encode_error_as_text(const Error& error) {
-  std::string text;
-  for (const char byte : encode_error(error)) text += fmt::format("{:02x}", static_cast<unsigned char>(byte));
-  return text;
-}
+std::string encode_error_as_text(const Error& error) { return to_hex(encode_error(error)); }
 
 Error decode_error_from_text(std::string_view text) {
   std::string cbor;

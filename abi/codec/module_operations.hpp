@@ -17,7 +17,7 @@ struct ConnectOptions {
   Names groups{};
   std::int64_t max_reply_bytes{};
   bool compact{};         ///< Whether the server speaks Thrift's compact protocol.
-  Parameters settings{};  ///< Those of a metastore that is not Hive, by their keys. They may be secrets.
+  Parameters settings{};  ///< Those of a metastore that is not Hive, by their keys.
   POLYHIVE_FIELDS(ConnectOptions, origin, announce_user, user, groups, max_reply_bytes, compact, settings);
 };
 

@@ -29,6 +29,12 @@ std::optional<std::string> find_variable(const char* name) {
 
 std::string variable(const char* name) { return find_variable(name).value_or(""); }
 
+std::optional<Path> state_folder() {
+  Path state = variable("XDG_STATE_HOME");
+  if (!state.is_absolute()) state = Path(variable("HOME")) / ".local/state";
+  return state.is_absolute() ? std::optional(state / "polyhive") : std::nullopt;
+}
+
 Path resolve(std::string_view path, const Path& folder) {
   if (path != "~" && !path.starts_with("~/")) return folder / path;
   const std::string home = variable("HOME");

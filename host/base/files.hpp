@@ -14,6 +14,9 @@ using Path = std::filesystem::path;
 std::string variable(const char* name);
 std::optional<std::string> find_variable(const char* name);
 
+/// Returns Polyhive's folder in $XDG_STATE_HOME, which is ~/.local/state by default. Nothing if the user has no home.
+std::optional<Path> state_folder();
+
 /// Makes `path` start at the home folder if it begins with "~/", else at `folder` if it is relative.
 Path resolve(std::string_view path, const Path& folder);
 

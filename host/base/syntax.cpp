@@ -3,13 +3,9 @@
 #include <algorithm>
 
 #include "abi/base/failure.hpp"
+#include "abi/base/text.hpp"
 
 namespace polyhive::syntax {
-namespace {
-
-bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
-
-}  // namespace
 
 void Source::refuse(std::size_t offset, std::string_view problem, ErrorCode code) const {
   constexpr std::size_t excerpt_bytes = 24;

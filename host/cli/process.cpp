@@ -85,6 +85,8 @@ CancellationToken prepare_process() {
   reserve_standard_descriptors();
   std::signal(SIGPIPE, SIG_DFL);  // A closed pipe ends us quietly, even under a parent that ignores the signal.
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) catch_unless_ignored(signal);
+  // The curses library that is bundled with a package does not know where this system describes its terminals.
+  setenv("TERMINFO_DIRS", "/etc/terminfo:/lib/terminfo:/usr/share/terminfo", 0);
   return interruption;
 }
 

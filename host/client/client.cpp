@@ -8,6 +8,7 @@
 #include "abi/codec/own_operation.hpp"
 #include "host/base/attempt.hpp"
 #include "host/base/json.hpp"
+#include "host/conventions/figures.hpp"
 #include "host/conventions/names.hpp"
 #include "host/operations/locks/held_lock.hpp"
 #include "host/operations/partitions/listing.hpp"
@@ -72,11 +73,9 @@ void show_as_seconds(Statistics& statistics) {
   for (ColumnStatistics& column : statistics.columns) {
     const auto timestamps = std::exchange(column.data.timestamp, std::nullopt);
     if (!timestamps) continue;
-    const auto seconds = [](const std::optional<Timestamp>& bound) {
-      return bound ? std::optional(bound->seconds_since_epoch) : std::nullopt;
-    };
-    column.data.integer = {seconds(timestamps->low),   seconds(timestamps->high), timestamps->null_count,
-                           timestamps->distinct_count, timestamps->bit_vectors,   timestamps->histogram};
+    auto& seconds = column.data.integer.emplace(as_seconds(*timestamps));
+    seconds.bit_vectors = timestamps->bit_vectors;
+    seconds.histogram = timestamps->histogram;
   }
 }
 

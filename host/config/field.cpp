@@ -188,6 +188,20 @@ void assign_list(const Field& field, const Names& items, const Place& place) {
   std::visit(ListReader{items, place}, field);
 }
 
+Names choices_of(const Field& field) {
+  return std::visit(
+      []<class Target>(const Target&) {
+        using Value = std::remove_pointer_t<Target>;
+        using Item = std::conditional_t<std::same_as<Value, std::vector<Protection>>, Protection, Value>;
+        Names words;
+        if constexpr (Choice<Item>) {
+          for (const std::string_view word : choices(Item{})) words.emplace_back(word);
+        }
+        return words;
+      },
+      field);
+}
+
 std::string show(const Field& field) { return std::visit(Shower{}, field); }
 
 }  // namespace polyhive::config

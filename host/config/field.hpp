@@ -78,6 +78,9 @@ bool is_list(const Field& field);
 void assign_text(const Field& field, std::string_view text, const Place& place);
 void assign_list(const Field& field, const Names& items, const Place& place);
 
+/// Returns the words that the field takes, or nothing if it is no choice between words.
+Names choices_of(const Field& field);
+
 /// Returns the field's value as text, without what may be secret: a password, and the values of a map.
 std::string show(const Field& field);
 

@@ -15,12 +15,6 @@ constexpr int max_depth = 20;
 constexpr int max_substitutions = 1000;
 constexpr std::size_t max_value_bytes = std::size_t{64} << 10U;
 
-bool take_prefix(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
-  text.remove_prefix(prefix.size());
-  return true;
-}
-
 /// Looks up an environment variable, written as NAME, NAME-DEFAULT or NAME:-DEFAULT as in a shell.
 std::optional<std::string> from_environment(std::string_view reference) {
   const std::size_t dash = reference.find('-');

@@ -14,7 +14,6 @@ class Descriptors {
   /// Takes their CBOR, which must outlive it. Fails now if one cannot be decoded.
   explicit Descriptors(const std::vector<std::string_view>& encoded);
 
-  std::size_t size() const { return entries_.size(); }
   const StorageDescriptor& operator[](std::size_t index) const;
 
  private:

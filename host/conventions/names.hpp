@@ -20,14 +20,4 @@ Names sorted_matches(Names names, std::string_view pattern);
 /// Keeps the first of each name, in order.
 Names without_repeats(const Names& names);
 
-/// Calls `action` with each run of at most `size` elements.
-template <class Element, class Action>
-void for_each_chunk(const std::vector<Element>& elements, std::size_t size, Action&& action) {
-  for (auto next = elements.begin(); next != elements.end();) {
-    const auto first = next;
-    next += std::min(static_cast<std::ptrdiff_t>(size), elements.end() - next);
-    action(std::vector<Element>(first, next));
-  }
-}
-
 }  // namespace polyhive

@@ -148,7 +148,7 @@ class Binder {
   Check like(std::span<const Operand> operands, bool wanted) {
     const Operand& subject = operands[0];
     if (const Type type = type_of(subject); !is_text(type)) {
-      source_.refuse(subject.offset, fmt::format("expected text before LIKE, but this is {}", to_string(type)));
+      source_.refuse(subject.offset, fmt::format("expected text before LIKE, but this is {}", write_type(type)));
     }
     for (const Operand& operand : operands.subspan(1)) {
       if (operand.kind != Operand::Kind::string && !is_null(operand))
@@ -177,7 +177,7 @@ class Binder {
     Cell value = may_be_of(type, literal) ? parse_value(read_as, literal.text, Excess::refuse) : std::nullopt;
     if (value) return value;
     source_.refuse(literal.offset,
-                   fmt::format("expected a value that fits {}{}", to_string(read_as), example_of(read_as)));
+                   fmt::format("expected a value that fits {}{}", write_type(read_as), example_of(read_as)));
   }
 
   /// Returns the position of the key that the operand names, and records its type in `types_`.

@@ -7,6 +7,7 @@
 #include <array>
 
 #include "abi/base/failure.hpp"
+#include "abi/base/text.hpp"
 
 namespace polyhive::loader {
 namespace {
@@ -56,9 +57,7 @@ std::string sha256(std::string_view bytes) {
   if (SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data()) == nullptr) {
     fail(ErrorCode::internal, "OpenSSL cannot compute SHA-256");
   }
-  std::string text;
-  for (const unsigned char byte : digest) text += fmt::format("{:02x}", byte);
-  return text;
+  return to_hex(std::string(digest.begin(), digest.end()));
 }
 
 bool is_sha256(std::string_view text) {

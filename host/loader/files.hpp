@@ -1,4 +1,4 @@
-// Reads and writes whole files for modules, indexes and the cache. Failures are `bad_module` with the system's reason,
+// Reads whole files for modules, indexes and the cache. Failures are `bad_module` with the system's reason,
 // and the caller adds the file's name.
 #pragma once
 

@@ -3,14 +3,15 @@
 #include <algorithm>
 
 #include "host/conventions/copy_mark.hpp"
+#include "host/conventions/figures.hpp"
 #include "host/migration/marks.hpp"
 
 namespace polyhive::migration {
 namespace {
 
 constexpr const char* server_parameters[] = {
-    "transient_lastDdlTime", "last_modified_time",   "last_modified_by", "numFiles", "totalSize",
-    "numFilesErasureCoded",  "COLUMN_STATS_ACCURATE"};
+    "transient_lastDdlTime", "last_modified_time", "last_modified_by", "numFiles", "totalSize",
+    "numFilesErasureCoded",  accuracy_key};
 
 template <class... Fields>
 void clear(Fields&... fields) {
@@ -128,12 +129,7 @@ std::string figure_in(const Parameters& parameters, const char* key) {
 
 ColumnStatistics in_seconds(ColumnStatistics column) {
   const auto moments = std::exchange(column.data.timestamp, std::nullopt);
-  if (!moments) return column;
-  auto& integers = column.data.integer.emplace();
-  if (moments->low) integers.low = moments->low->seconds_since_epoch;
-  if (moments->high) integers.high = moments->high->seconds_since_epoch;
-  integers.null_count = moments->null_count;
-  integers.distinct_count = moments->distinct_count;
+  if (moments) column.data.integer = as_seconds(*moments);
   return column;
 }
 

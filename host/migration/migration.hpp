@@ -1,8 +1,8 @@
 // Moving from one metastore, A, to another, B: comparing them, and copying the first to the second.
 //
-// This layer uses the public API alone, and is no part of libpolyhive. The command and the Python package link it. It
-// prints nothing. A job takes a struct of options, gives its findings to the caller as they come, and returns a Report.
-// To add a job, derive its options from JobOptions and run its walk with `run_job`, as diff.cpp does.
+// This layer calls metastores through the public API, and is no part of libpolyhive. The command and the Python package
+// link it. It prints nothing. A job takes a struct of options, gives its findings to the caller as they come, and
+// returns a Report. To add a job, derive its options from JobOptions and run its walk with `run_job`, as diff.cpp does.
 #pragma once
 
 #include <atomic>

@@ -1,5 +1,5 @@
 polyhive_add_layer(net USES base
-  LIBRARIES Boost::headers PkgConfig::SECURITY
+  LIBRARIES Boost::headers PkgConfig::SECURITY ${CMAKE_DL_LIBS}
   SOURCES auth_to_local.cpp channel.cpp connector.cpp endpoint.cpp exposure.cpp frames.cpp http.cpp http_exchange.cpp
           key_store.cpp local_file.cpp mismatch.cpp sasl.cpp secret.cpp socket.cpp stream.cpp tls.cpp token_format.cpp
           url.cpp web.cpp)

@@ -22,12 +22,6 @@ struct Rule {
   bool lowers_case = false;
 };
 
-bool take(std::string_view& text, std::string_view start) {
-  if (!text.starts_with(start)) return false;
-  text.remove_prefix(start.size());
-  return true;
-}
-
 /// Removes the text up to and including `end`, and returns it without `end`.
 std::string take_through(std::string_view& text, char end) {
   const std::size_t size = text.find(end);
@@ -52,24 +46,24 @@ std::string fill_in(std::string_view format, const std::vector<std::string_view>
 
 /// Throws a standard exception with the reason.
 Rule take_rule(std::string_view& text) {
-  if (take(text, "DEFAULT")) {
-    take(text, "/");
-    take(text, "L");  // Hadoop reads it here, and ignores it.
+  if (take_prefix(text, "DEFAULT")) {
+    take_prefix(text, "/");
+    take_prefix(text, "L");  // Hadoop reads it here, and ignores it.
     return {.is_default = true};
   }
-  if (!take(text, "RULE:[")) throw std::invalid_argument("it starts with neither RULE:[ nor DEFAULT");
+  if (!take_prefix(text, "RULE:[")) throw std::invalid_argument("it starts with neither RULE:[ nor DEFAULT");
   const auto components = number_in<std::uint8_t>(take_through(text, ':'));
   if (!components) throw std::invalid_argument("it has no number of components");
   Rule rule{.components = *components, .format = take_through(text, ']')};
   fill_in(rule.format, std::vector<std::string_view>(rule.components + 1));
-  if (take(text, "(")) rule.filter.emplace(take_through(text, ')'));
-  if (take(text, "s/")) {
+  if (take_prefix(text, "(")) rule.filter.emplace(take_through(text, ')'));
+  if (take_prefix(text, "s/")) {
     rule.pattern.emplace(take_through(text, '/'));
     rule.replacement = take_through(text, '/');
-    rule.replaces_all = take(text, "g");
+    rule.replaces_all = take_prefix(text, "g");
   }
-  take(text, "/");
-  rule.lowers_case = take(text, "L");
+  take_prefix(text, "/");
+  rule.lowers_case = take_prefix(text, "L");
   return rule;
 }
 

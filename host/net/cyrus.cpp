@@ -1,6 +1,9 @@
 #include "host/net/cyrus.hpp"
 
+#include <dlfcn.h>
+
 #include <algorithm>
+#include <filesystem>
 
 namespace polyhive::net::cyrus {
 namespace {
@@ -37,6 +40,14 @@ class DigestSeal final : public Seal {
 };
 
 }  // namespace
+
+void find_bundled_plugin() {
+  Dl_info library{};
+  if (dladdr(reinterpret_cast<void*>(&sasl_set_path), &library) == 0) return;
+  std::string folder = std::filesystem::path(library.dli_fname).replace_filename("polyhive-sasl");
+  std::error_code ignored;
+  if (std::filesystem::is_directory(folder, ignored)) sasl_set_path(SASL_PATH_TYPE_PLUGIN, folder.data());
+}
 
 sasl_callback_t no_log() noexcept { return callback(SASL_CB_LOG, ignore_log); }
 

@@ -20,6 +20,10 @@ sasl_callback_t callback(unsigned long id, Function* function, void* context = n
   return {id, reinterpret_cast<int (*)()>(reinterpret_cast<void (*)()>(function)), context};
 }
 
+/// Points a Cyrus that is bundled with a package to the plugin beside it, and leaves the system's Cyrus alone. It must
+/// be called before Cyrus is initialised.
+void find_bundled_plugin();
+
 /// Returns a callback that discards Cyrus's messages, which would otherwise go to the system's log.
 sasl_callback_t no_log() noexcept;
 

@@ -3,11 +3,10 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#include <cstdlib>
-
 #include "abi/base/failure.hpp"
 #include "abi/base/user_text.hpp"
 #include "host/base/descriptor.hpp"
+#include "host/base/files.hpp"
 
 namespace polyhive::net {
 namespace {
@@ -44,8 +43,8 @@ std::string reveal(const Secret& secret, std::string_view setting) {
     return text;
   }
   if (secret.environment.empty()) return secret.value;
-  const char* value = std::getenv(secret.environment.c_str());
-  if (value == nullptr || *value == '\0') {
+  std::string value = variable(secret.environment.c_str());
+  if (value.empty()) {
     fail(ErrorCode::invalid_argument, "the variable {}, which should hold {}, is not set", secret.environment, setting);
   }
   return value;

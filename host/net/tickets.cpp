@@ -5,7 +5,6 @@
 #include <thread>
 
 #include "abi/base/failure.hpp"
-#include "host/base/machine.hpp"
 #include "host/base/out_of_memory.hpp"
 
 namespace polyhive::net {

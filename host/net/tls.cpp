@@ -3,10 +3,12 @@
 #include <openssl/err.h>
 #include <openssl/ssl.h>
 #include <openssl/x509v3.h>
+#include <unistd.h>
 
 #include <array>
 
 #include "host/base/attempt.hpp"
+#include "host/base/files.hpp"
 #include "host/net/key_store.hpp"
 
 namespace polyhive::net {
@@ -14,8 +16,23 @@ namespace {
 
 constexpr std::size_t chunk_size = std::size_t{64} << 10U;
 
+/// Where Red Hat's, Debian's, SUSE's and other systems keep their authorities.
+constexpr std::array system_bundles{"/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/certs/ca-certificates.crt",
+                                    "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"};
+
+void trust_system(SSL_CTX* context) {
+  SSL_CTX_set_default_verify_paths(context);
+  // The OpenSSL that is bundled with a package was built for no system, and its own folder does not exist.
+  const bool knows_system = access(X509_get_default_cert_dir(), F_OK) == 0;
+  if (knows_system || find_variable(X509_get_default_cert_file_env())) return;
+  for (const char* bundle : system_bundles) {
+    if (SSL_CTX_load_verify_file(context, bundle) == 1) break;
+  }
+  ERR_clear_error();
+}
+
 void trust(SSL_CTX* context, const TlsOptions& options) {
-  if (options.trust_store.empty()) return void(SSL_CTX_set_default_verify_paths(context));
+  if (options.trust_store.empty()) return trust_system(context);
   const KeyStore store =
       read_key_store(options.trust_store, "tls.trust_store", options.trust_store_password, "tls.trust_store_password");
   if (store.certificates.empty()) {

@@ -41,7 +41,10 @@ class Digest final : public Mechanism {
         owner_(token.owner),
         name_(to_base64(token.identifier)),
         password_(to_base64(token.password)) {
-    static const int initialised = sasl_client_init(nullptr);
+    static const int initialised = [] {
+      cyrus::find_bundled_plugin();
+      return sasl_client_init(nullptr);
+    }();
     check(initialised);
     sasl_conn_t* connection = nullptr;
     check(sasl_client_new("null", "default", nullptr, nullptr, callbacks, 0, &connection));

@@ -2,6 +2,7 @@
 
 #include "abi/base/json_tree.hpp"
 #include "abi/base/text.hpp"
+#include "host/conventions/figures.hpp"
 #include "host/schema/settings.hpp"
 
 namespace polyhive::operations {

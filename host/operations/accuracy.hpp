@@ -6,8 +6,6 @@
 
 namespace polyhive::operations {
 
-inline constexpr const char* accuracy_key = "COLUMN_STATS_ACCURATE";
-
 /// Takes the mark off `after` if it has another row count or location than `before`. A writer who changes the mark too,
 /// or whose `environment` says where the figures come from, is taken at its word, and so is a verbatim call.
 void doubt_changed_figures(const ClientCall& call, const Table& before, Table& after,

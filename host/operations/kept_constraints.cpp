@@ -4,9 +4,10 @@
 
 #include "abi/base/column_renames.hpp"
 #include "abi/base/text.hpp"
+#include "abi/codec/codec.hpp"
 #include "host/base/attempt.hpp"
+#include "host/base/json.hpp"
 #include "host/operations/perform.hpp"
-#include "polyhive/json.hpp"
 
 namespace polyhive::operations {
 namespace {
@@ -49,7 +50,7 @@ bool follow_change(op::AddConstraint& addition, const Table& before, const Table
 std::string describe(const Additions& additions) {
   Names parts;
   for (const op::AddConstraint& one : additions) {
-    parts.push_back(fmt::format("{}.{} {}", one.database, one.table, to_json(one.constraint)));
+    parts.push_back(fmt::format("{}.{} {}", one.database, one.table, cbor_to_json(cbor::encode(one.constraint))));
   }
   return join(parts, ", ");
 }

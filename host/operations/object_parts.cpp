@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "abi/codec/codec.hpp"
+#include "host/conventions/figures.hpp"
 #include "host/operations/accuracy.hpp"
 
 namespace polyhive::operations {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "abi/base/parameters.hpp"
+#include "host/conventions/figures.hpp"
 
 namespace polyhive::operations {
 namespace {
@@ -12,7 +13,7 @@ bool same_parameters(Parameters stored, Parameters wanted) {
   for (const char* key : {"numFiles", "totalSize", "numFilesErasureCoded", "numRows", "rawDataSize"}) {
     if (!wanted.contains(key)) stored.erase(key);
   }
-  for (const char* key : {"transient_lastDdlTime", "COLUMN_STATS_ACCURATE", "DO_NOT_UPDATE_STATS"}) {
+  for (const char* key : {"transient_lastDdlTime", accuracy_key, "DO_NOT_UPDATE_STATS"}) {
     stored.erase(key);
     wanted.erase(key);
   }
@@ -78,11 +79,6 @@ bool is_stored_as(const Function& stored, const Function& wanted) {
   };
   // Glue stores no empty owner.
   return essence(stored) == essence(wanted) && stored.owner.value_or("") == wanted.owner.value_or("");
-}
-
-bool loses_files(const Table& table) {
-  if (table.type == table_type::view) return false;
-  return !is_true(table.parameters, "EXTERNAL") || is_true(table.parameters, "external.table.purge");
 }
 
 }  // namespace polyhive::operations

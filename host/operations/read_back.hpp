@@ -11,10 +11,6 @@ bool is_stored_as(const Table& stored, const Table& wanted);
 bool is_stored_as(const Partition& stored, const Partition& wanted);
 bool is_stored_as(const Function& stored, const Function& wanted);
 
-/// Whether dropping the table, or partitions of it, deletes files. A server deletes them after it has forgotten the
-/// object, so the object's absence does not show that such a drop is over, and that the folder is safe to use again.
-bool loses_files(const Table& table);
-
 /// Sends a write, using `is_reached` to read whether the wanted state is there: once before the write, and again if the
 /// reply is lost. A `not_found` from `is_reached` counts as false.
 template <class Operation>

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "abi/base/chunks.hpp"
 #include "host/base/number.hpp"
 #include "host/conventions/figures.hpp"
 #include "host/conventions/names.hpp"

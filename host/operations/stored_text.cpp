@@ -7,6 +7,7 @@
 #include "abi/base/text.hpp"
 #include "abi/codec/codec.hpp"
 #include "host/base/attempt.hpp"
+#include "host/conventions/figures.hpp"
 #include "host/conventions/roles.hpp"
 #include "host/operations/accuracy.hpp"
 #include "host/operations/deleting/folder_view.hpp"

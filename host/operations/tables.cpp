@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "abi/base/chunks.hpp"
 #include "abi/base/damaged_text.hpp"
 #include "abi/base/parameters.hpp"
 #include "abi/base/text.hpp"

@@ -15,7 +15,7 @@ _polyhive() {
   local -a common=(--timeout 2s)
   local commands valued
   COMPREPLY=()
-  commands=$("$program" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p')
+  commands=$("$program" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z][a-z-]*\) .*/\1/p')
 
   # Bash splits a URI at its colons, so the line is split again, at spaces.
   local -a words

@@ -3,8 +3,8 @@ pkg_check_modules(PROMETHEUS REQUIRED IMPORTED_TARGET GLOBAL prometheus-cpp-core
 
 polyhive_add_layer(server USES api config recording sql
   LIBRARIES Boost::headers nlohmann_json::nlohmann_json polyhive_toml PkgConfig::PROMETHEUS PkgConfig::SECURITY
-  SOURCES address.cpp admin.cpp audit_log.cpp backends.cpp daemon.cpp http.cpp listener.cpp metrics.cpp peer.cpp
-          process.cpp recorder.cpp
+  SOURCES address.cpp admin.cpp audit_log.cpp backends.cpp daemon.cpp http.cpp key_table.cpp listener.cpp metrics.cpp
+          peer.cpp process.cpp recorder.cpp
           reply_budget.cpp server_options.cpp service.cpp threads.cpp thrift/method.cpp thrift/reader.cpp
           security/authenticator.cpp security/dialogue.cpp security/local_users.cpp security/options.cpp
           security/principals.cpp security/socket_owner.cpp security/tokens.cpp security/users.cpp)

@@ -1,4 +1,5 @@
-// This folder is the daemon, and this header is all that the command line sees of it. docs/reference/daemon.md is its manual.
+// This folder is the daemon, and this header is all that the command line sees of it. docs/reference/daemon.md is its
+// manual.
 //
 // daemon.cpp puts the services (service.hpp) together. listener.hpp accepts clients, security/ logs them in, and
 // peer.hpp enforces their limits. The front ends in metastore/ and hiveserver2/ answer them, with the codec in thrift/,

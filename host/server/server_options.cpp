@@ -6,75 +6,27 @@
 #include "host/base/location.hpp"
 #include "host/base/out_of_memory.hpp"
 #include "host/config/toml_values.hpp"
+#include "host/server/key_table.hpp"
 
 namespace polyhive::server {
 namespace {
 
-using Keys = std::map<std::string, config::Field>;
-
-Keys keys_of(ServerOptions& options) {
-  using namespace config::kind;
-  Limits& limits = options.limits;
-  AuthenticatorOptions& authenticator = options.authenticator;
-  SqlOptions& sql = options.sql;
-  return {
-      {"server.metastore_listen", &options.metastore_listen},
-      {"server.hiveserver2_listen", &options.hiveserver2_listen},
-      {"server.admin_listen", &options.admin_listen},
-      {"server.allow_unauthenticated", &options.allow_unauthenticated},
-      {"server.allowed_users", &options.allowed.users},
-      {"server.allowed_groups", &options.allowed.groups},
-      {"server.max_connections", Count{&limits.max_connections, 1}},
-      {"server.max_request_bytes", Size{&limits.max_request_bytes}},
-      {"server.max_reply_memory", Size{&options.max_reply_memory}},
-      {"server.idle_timeout", Timeout{&limits.idle_timeout}},
-      {"server.request_timeout", Timeout{&limits.request_timeout}},
-      {"server.shutdown_timeout", Pause{&limits.shutdown_timeout}},
-      {"server.audit_log", File{&options.audit_log}},
-      {"server.allowed_roots", &options.allowed_roots},
-
-      {"server.sql.max_sessions", Count{&sql.max_sessions, 1}},
-      {"server.sql.max_operations", Count{&sql.max_operations, 1}},
-      {"server.sql.background_threads", Count{&sql.background_threads, 1}},
-      {"server.sql.queue_size", Count{&sql.queue_size, 0}},
-      {"server.sql.max_result_bytes", Size{&sql.max_result_bytes}},
-      {"server.sql.idle_session_timeout", Timeout{&sql.idle_session_timeout}},
-      {"server.sql.idle_operation_timeout", Timeout{&sql.idle_operation_timeout}},
-
-      {"server.security.authentication", &authenticator.authentication},
-      {"server.security.principal", &authenticator.principal},
-      {"server.security.keytab", File{&authenticator.keytab}},
-      {"server.security.protection", &authenticator.protection},
-      {"server.security.trusted_realms", &authenticator.trusted_realms},
-      {"server.security.auth_to_local", &authenticator.auth_to_local},
-      {"server.security.proxy_users", &authenticator.proxy_users},
-      {"server.security.token_secret", &authenticator.token_secret},
-      {"server.security.token_lifetime", Timeout{&authenticator.token_lifetime}},
-
-      {"server.tls.certificate", File{&authenticator.tls.certificate}},
-      {"server.tls.key", File{&authenticator.tls.key}},
-      {"server.tls.key_password", &authenticator.tls.key_password},
-      {"server.tls.trust_store", File{&authenticator.tls.trust_store}},
-      {"server.tls.trust_store_password", &authenticator.tls.trust_store_password},
-  };
-}
-
 void read_table(ServerOptions& options, const config::TomlSource& source, const toml::table& table,
                 const std::string& prefix) {
-  const Keys keys = keys_of(options);
+  const std::vector<Key> keys = keys_of(options);
   const Names tables{"server.security", "server.sql", "server.tls"};
   for (const auto& [key, node] : table) {
     const std::string name = prefix + std::string(key.str());
     const config::Place place = source.place_of(key, name);
     if (name == "server.audit_log" && trim(config::text_of(node, place)) == "-") {
       options.audit_log = "-";
-    } else if (keys.contains(name)) {
-      config::assign_node(keys.at(name), node, place);
+    } else if (const auto found = std::ranges::find(keys, name, &Key::name); found != keys.end()) {
+      config::assign_node(found->field, node, place);
     } else if (std::ranges::count(tables, name) > 0) {
       read_table(options, source, config::table_of(node, place), name + '.');
     } else {
       Names known = tables;
-      for (const auto& entry : keys) known.push_back(entry.first);
+      for (const Key& each : keys) known.emplace_back(each.name);
       source.refuse_key(key, name, known);
     }
   }
@@ -120,11 +72,13 @@ ServerOptions read_server_options(const std::string& file) {
 }
 
 Names differing_keys(ServerOptions left, ServerOptions right) {
-  const Keys others = keys_of(right);
+  const std::vector<Key> keys = keys_of(left);
+  const std::vector<Key> others = keys_of(right);
   Names names;
-  for (const auto& [name, field] : keys_of(left)) {
-    if (whole_value(field) != whole_value(others.at(name))) names.push_back(name);
+  for (std::size_t index = 0; index < keys.size(); ++index) {
+    if (whole_value(keys[index].field) != whole_value(others[index].field)) names.emplace_back(keys[index].name);
   }
+  std::ranges::sort(names);
   return names;
 }
 

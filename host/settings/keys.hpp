@@ -15,6 +15,7 @@ using namespace config;
 struct Key {
   std::string_view name;  ///< In the TOML file, below [metastores.NAME].
   Field field;
+  std::string_view meaning;  ///< In Markdown, for the manual.
 
   /// The site keys that hold the same value, as SiteProperties::find takes them. site_settings.cpp works out the
   /// others.
@@ -22,6 +23,9 @@ struct Key {
 
   std::string origin{};  ///< Empty until something sets it.
 };
+
+/// Returns every key, with its field in `options`.
+std::vector<Key> keys_of(ClientOptions& options);
 
 /// Collects settings. Sources are applied from the strongest down, and each sets only the keys that are still open,
 /// which means not yet set. So a site value that is overridden is never examined, and cannot be refused.

@@ -34,8 +34,7 @@ std::vector<SecuredObject> secured_objects(const Context& context, const Secured
     // A server accepts a grant on a partition that is missing, and stores nothing.
     const Partition partition =
         context.run(&Client::get_partition, {table.database, table.name, stored_values(context, table, object.spec)});
-    Names& values = whole.partition_values.emplace();
-    for (const PartitionValue& value : partition.values) values.emplace_back(value ? *value : default_partition);
+    whole.partition_values = stored_texts(partition.values);
   }
   if (columns.empty()) return {whole};
   std::vector<SecuredObject> objects;

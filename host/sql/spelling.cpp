@@ -1,6 +1,5 @@
 #include "host/sql/spelling.hpp"
 
-#include "abi/base/failure.hpp"
 #include "host/base/characters.hpp"
 #include "host/conventions/key_spelling.hpp"
 #include "host/conventions/type_text.hpp"

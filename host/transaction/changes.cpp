@@ -4,6 +4,7 @@
 #include <random>
 #include <set>
 
+#include "abi/base/ownership.hpp"
 #include "abi/base/partition_name.hpp"
 #include "abi/base/text.hpp"
 #include "host/base/attempt.hpp"
@@ -54,9 +55,8 @@ void set(auto& pending, const Statistics& more) {
 template <class Object>
 void drop(Pending<Object>& pending, const PendingTable& table) {
   // Marking a table external and then dropping it is how its files are kept.
-  const bool owns_files =
-      pending.before && operations::loses_files(*table.before) && operations::loses_files(*table.after);
-  pending = {{std::move(pending.before)}, true, owns_files || pending.loses_old_files};
+  const bool stays_owner = pending.before && loses_files(*table.before) && loses_files(*table.after);
+  pending = {{std::move(pending.before)}, true, stays_owner || pending.loses_old_files};
 }
 
 template <class Object>

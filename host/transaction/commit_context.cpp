@@ -77,11 +77,9 @@ std::string CommitContext::address() const { return net::origin_of(net::parse_en
 
 std::filesystem::path journal_folder(const ClientOptions& options) {
   if (!options.storage.journal.empty()) return std::filesystem::absolute(options.storage.journal);
-  std::filesystem::path state = variable("XDG_STATE_HOME");
-  if (!state.is_absolute()) state = std::filesystem::path(variable("HOME")) / ".local/state";
-  if (!state.is_absolute())
-    fail(ErrorCode::invalid_argument, "there is no home folder for journals; set storage.journal");
-  return state / "polyhive/journal";
+  const std::optional<Path> state = state_folder();
+  if (!state) fail(ErrorCode::invalid_argument, "there is no home folder for journals; set storage.journal");
+  return *state / "journal";
 }
 
 }  // namespace polyhive::transaction

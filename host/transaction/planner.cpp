@@ -4,6 +4,7 @@
 
 #include "abi/base/parameters.hpp"
 #include "host/base/out_of_memory.hpp"
+#include "host/conventions/figures.hpp"
 #include "host/operations/deleting/deletion.hpp"
 #include "host/transaction/claims.hpp"
 #include "host/transaction/layout.hpp"
@@ -103,8 +104,8 @@ class Planner {
     const Totals totals = plan_load(*target, pending, pending.replaces_data || old == target);
     std::erase_if(parameters, [](const auto& entry) {
       const std::string& key = entry.first;
-      return key == "numRows" || key == "rawDataSize" || key == "COLUMN_STATS_ACCURATE" ||
-             key.starts_with("spark.sql.statistics.");
+      return key == "numRows" || key == "rawDataSize" || key == accuracy_key ||
+             key.starts_with(spark_statistics_prefix);
     });
     parameters["numFiles"] = std::to_string(totals.files);
     parameters["totalSize"] = std::to_string(totals.bytes);

@@ -44,8 +44,6 @@ Result<void> Transaction::create_table(const Table& table) {
   return attempt([&] { return running(changes_).create_table(table); });
 }
 
-Result<void> Transaction::alter_table(const Table& table) { return alter_table(table, {}); }
-
 Result<void> Transaction::alter_table(const Table& table, const Parameters& renamed_columns) {
   return attempt([&] { return running(changes_).alter_table(table, false, renamed_columns); });
 }
@@ -82,8 +80,6 @@ Result<std::vector<PartitionValues>> Transaction::load_dynamic_partitions(const 
                                                                           const PartitionValues& leading) {
   return attempt([&] { return running(changes_).load_dynamic_partitions(load, leading); });
 }
-
-Result<Committed> Transaction::commit() { return commit({}); }
 
 Result<Committed> Transaction::commit(const CommitOptions& options) {
   const std::unique_ptr<detail::Changes> changes = std::move(changes_);

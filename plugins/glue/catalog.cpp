@@ -1,5 +1,6 @@
 #include "plugins/glue/catalog.hpp"
 
+#include "abi/base/ownership.hpp"
 #include "abi/base/parameters.hpp"
 #include "abi/base/text.hpp"
 #include "abi/codec/as_read.hpp"
@@ -166,11 +167,7 @@ sdk::Emulated<> DataCatalog::compare_and_set_table_parameter(const op::CompareAn
 
 void DataCatalog::refuse_to_delete_files(const std::string& database, const std::string& table) {
   const Table found = get_table({database, table});
-  const bool owns_files = (found.type == table_type::managed && !is_true(found.parameters, "EXTERNAL")) ||
-                          is_true(found.parameters, "external.table.purge");
-  if (!owns_files || !has_text(found.storage.location)) return;
-  fail(unsupported, "{}.{} owns its files, and Glue deletes none; give keep_data, and delete those in {} yourself",
-       database, table, *found.storage.location);
+  if (has_text(found.storage.location)) refuse_if_glue_would_keep_files(found);
 }
 
 void DataCatalog::drop_table(const op::DropTable& request) {

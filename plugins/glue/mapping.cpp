@@ -149,18 +149,6 @@ void refuse_if(bool is_set, std::string_view what) {
   if (is_set) fail(ErrorCode::unsupported, "Glue cannot hold {}", what);
 }
 
-Names stored_values(const PartitionValues& values) {
-  Names stored;
-  for (const PartitionValue& value : values) stored.push_back(value.value_or(std::string(default_partition)));
-  return stored;
-}
-
-PartitionValues parsed_values(const Names& stored) {
-  PartitionValues values;
-  for (const std::string& value : stored) values.push_back(value == default_partition ? PartitionValue() : value);
-  return values;
-}
-
 Preserved Mapping::pack(Json rest) const {
   std::erase_if(rest.get_ref<Json::object_t&>(), [](const auto& member) { return member.second.is_null(); });
   return rest.empty() ? Preserved() : Bytes{mark_ + serialize(rest)};
@@ -344,7 +332,7 @@ Json Mapping::input(const Partition& partition) const {
   refuse_if(partition.column_statistics.has_value(), "statistics inside a partition; use set_partition_statistics");
   refuse_if(partition.file_metadata.has_value(), "a partition's file_metadata");
   Json object = unpack(partition.preserved);
-  object["Values"] = stored_values(partition.values);
+  object["Values"] = stored_texts(partition.values);
   if (partition.storage) object["StorageDescriptor"] = input(*partition.storage);
   object["Parameters"] = partition.parameters;
   put_access_time(object, partition.last_access_time);

@@ -47,11 +47,6 @@ class Mapping {
   std::string mark_;
 };
 
-/// Writes null as Hive's name for the default partition. An empty value is not null: Glue keeps the two partitions
-/// apart.
-Names stored_values(const PartitionValues& values);
-PartitionValues parsed_values(const Names& stored);
-
 /// Fails with `unsupported` if `is_set`.
 void refuse_if(bool is_set, std::string_view what);
 

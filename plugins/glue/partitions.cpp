@@ -1,3 +1,4 @@
+#include "abi/base/chunks.hpp"
 #include "abi/base/partition_name.hpp"
 #include "abi/base/text.hpp"
 #include "plugins/glue/catalog.hpp"
@@ -26,7 +27,7 @@ constexpr BatchWrite deletion{"BatchDeletePartition", 25, "PartitionsToDelete", 
 
 Json about(const auto& request) { return {{"DatabaseName", request.database}, {"TableName", request.table}}; }
 
-Json key_of(const PartitionValues& values) { return {{"Values", stored_values(values)}}; }
+Json key_of(const PartitionValues& values) { return {{"Values", stored_texts(values)}}; }
 
 Json::array_t keys_of(const Names& names) {
   Json::array_t keys;
@@ -70,7 +71,7 @@ std::string expression_for(const std::vector<Column>& keys, const Names& values)
 
 /// Visits each partition in `keys` that exists.
 void read_batches(Service& service, Json request, const Json::array_t& keys, const std::function<void(Json&)>& visit) {
-  for_each_run(keys, max_read, [&](Json::array_t left) {
+  for_each_chunk(keys, max_read, [&](Json::array_t left) {
     for (BackOff patience = service.back_off(); !left.empty();) {
       const std::size_t asked = left.size();
       request["PartitionsToGet"] = std::move(left);
@@ -113,7 +114,7 @@ void write_batches(Service& service, const BatchWrite& kind, Json request, const
     }
   };
   try {
-    for_each_run(entries, kind.max_entries, write);
+    for_each_chunk(entries, kind.max_entries, write);
   } catch (const Failure& failure) {
     if (done == 0) throw;
     fail(failure.partly_done(Progress{static_cast<std::int64_t>(done), std::ssize(entries)}),
@@ -194,7 +195,7 @@ void DataCatalog::alter_partitions(op::AlterPartitions& request) {
   Json::array_t entries;
   for (const Partition& partition : request.partitions) {
     entries.push_back(
-        {{"PartitionValueList", stored_values(partition.values)}, {"PartitionInput", mapping_.input(partition)}});
+        {{"PartitionValueList", stored_texts(partition.values)}, {"PartitionInput", mapping_.input(partition)}});
   }
   write_batches(service_, update, about(request), entries);
 }

@@ -60,13 +60,4 @@ class Service {
   std::string url_;
 };
 
-/// Calls `visit` with runs of at most `size` elements.
-template <class Element, class Visit>
-void for_each_run(const std::vector<Element>& elements, std::size_t size, Visit&& visit) {
-  for (std::size_t at = 0; at < elements.size(); at += size) {
-    const auto run = std::span(elements).subspan(at, std::min(size, elements.size() - at));
-    visit(std::vector<Element>(run.begin(), run.end()));
-  }
-}
-
 }  // namespace polyhive::glue

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "abi/base/chunks.hpp"
 #include "abi/base/partition_name.hpp"
 #include "plugins/glue/catalog.hpp"
 
@@ -126,7 +127,7 @@ struct Subject {
   Subject(const std::string& database, const std::string& table, std::string_view partition, std::string_view engine)
       : request({{"DatabaseName", database}, {"TableName", table}}), noun(partition.empty() ? "Table" : "Partition") {
     refuse_if(engine != "hive", "the statistics of another engine");
-    if (!partition.empty()) request["PartitionValues"] = stored_values(parse_partition_name(partition));
+    if (!partition.empty()) request["PartitionValues"] = stored_texts(parse_partition_name(partition));
   }
 
   std::string action(std::string_view verb) const { return fmt::format("{}ColumnStatisticsFor{}", verb, noun); }
@@ -159,7 +160,7 @@ op::FetchColumnStatistics::Response DataCatalog::fetch_column_statistics(const o
   op::FetchColumnStatistics::Response found;
   for (const std::string& partition : request.partitions.empty() ? Names{""} : request.partitions) {
     const Subject subject(request.database, request.table, partition, request.engine);
-    for_each_run(request.columns, max_columns_read, [&](const Names& columns) {
+    for_each_chunk(request.columns, max_columns_read, [&](const Names& columns) {
       Json reply = service_.read(subject.action("Get"), subject.with("ColumnNames", columns));
       check_columns(reply, Effect::read);
       for (Json& column : take_list(reply, "ColumnStatisticsList")) found[partition].push_back(read_column(column));
@@ -175,7 +176,7 @@ void DataCatalog::store_column_statistics(const op::StoreColumnStatistics& reque
   for (const ColumnStatistics& column : request.statistics.columns) {
     columns.push_back(write_column(column, of.last_analyzed.value_or(std::time(nullptr))));
   }
-  for_each_run(columns, max_columns_written, [&](const Json::array_t& some) {
+  for_each_chunk(columns, max_columns_written, [&](const Json::array_t& some) {
     Json reply = service_.write(subject.action("Update"), subject.with("ColumnStatisticsList", some));
     check_columns(reply, Effect::write);
   });

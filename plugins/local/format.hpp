@@ -1,5 +1,5 @@
-// The file's format, which docs/reference/local.md promises for good. Any change to it, a new field of the model included, takes
-// a new version and an upgrade from each older one.
+// The file's format, which docs/reference/local.md promises for good. Any change to it, a new field of the model
+// included, takes a new version and an upgrade from each older one.
 #pragma once
 
 #include <cstdint>

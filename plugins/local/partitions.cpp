@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "abi/base/ownership.hpp"
 #include "abi/base/partition_name.hpp"
 #include "plugins/local/metastore.hpp"
 #include "plugins/local/validation.hpp"

@@ -88,9 +88,7 @@ std::vector<Stored<Privilege>> privileges_on_all(Step& step, const SecuredObject
   while (rows.next()) {
     SecuredObject object{kind.type, rows.text(0), rows.text(1), {}, rows.optional_text(3)};
     if (const std::optional<std::string> partition = rows.optional_text(2)) {
-      Names& values = object.partition_values.emplace();
-      for (const auto& value : parse_partition_name(*partition))
-        values.push_back(value.value_or(std::string(default_partition)));
+      object.partition_values = stored_texts(parse_partition_name(*partition));
     }
     objects.push_back(std::move(object));
   }

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "abi/base/ownership.hpp"
 #include "abi/base/parameters.hpp"
 #include "abi/base/partition_name.hpp"
 
@@ -10,20 +11,11 @@ namespace {
 
 using enum ErrorCode;
 
-bool is_managed(const Table& table) {
-  return (table.type == table_type::managed || table.type == table_type::materialized_view) &&
-         !is_true(table.parameters, "EXTERNAL");
-}
-
 [[noreturn]] void refuse_missing(const Table& table, const std::string& partition) {
   fail(not_found, "the table {}.{} has no partition {}", table.database, table.name, partition);
 }
 
 }  // namespace
-
-bool owns_files(const Table& table) {
-  return is_managed(table) || (table.type == table_type::external && is_true(table.parameters, "external.table.purge"));
-}
 
 bool moves_files(const Table& table) {
   return is_managed(table) || (owns_files(table) && is_true(table.parameters, "TRANSLATED_TO_EXTERNAL"));

@@ -64,9 +64,6 @@ class Step {
   std::map<std::int64_t, StorageDescriptor> storages_;  ///< The shared storage descriptors that have been read so far.
 };
 
-/// Whether dropping the table deletes its files.
-bool owns_files(const Table& table);
-
 /// Whether its files follow a change of its name, or of a partition's.
 bool moves_files(const Table& table);
 

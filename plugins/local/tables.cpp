@@ -1,3 +1,4 @@
+#include "abi/base/ownership.hpp"
 #include "abi/base/parameters.hpp"
 #include "abi/base/text.hpp"
 #include "abi/codec/as_read.hpp"

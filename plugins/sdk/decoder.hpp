@@ -7,7 +7,7 @@
 
 namespace polyhive::sdk {
 
-/// Reads a list of strings, and returns it in CBOR. It is an `Exchange::ListReader`, as is the next.
+/// Reads a list of strings, and returns it in CBOR. Call it, or the next, from an `Exchange::ListReader`.
 std::string encode_names(Exchange& exchange, Input& in);
 
 /// Most partitions differ from the one before only in their values, times, location and the values of their parameters.

@@ -40,7 +40,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"some of the rows {', '.join(_ALL_ROWS)}; `{_NATIVE}` leaves out the Java rivals",
     )
     mode.add_argument(
-        "--write", action="store_true", help=f"run the rows of docs/reference/performance.md {page.RUNS} times, and rewrite it"
+        "--write",
+        action="store_true",
+        help=f"run the rows of docs/reference/performance.md {page.RUNS} times, and rewrite it",
     )
     mode.add_argument("--serve", action="store_true", help="start the real servers, print their URIs and leave them")
     mode.add_argument("--replay", action="store_true", help="print the URIs of replay servers, and serve until Ctrl-C")

@@ -47,7 +47,7 @@ def spark() -> Installation:
     """It has Hive 2.3 too: the compiler, Beeline and the JDBC driver."""
 
     def fill(folder: Path) -> None:
-        conda.install("Spark 3.5", _SPARK, folder / "prefix", dependencies=False)
+        conda.install("Spark 3.5", [_SPARK], folder / "prefix", dependencies=False)
 
     jars = sorted(cached_folder("java/spark", _SPARK, fill).glob("prefix/**/pyspark/jars/*.jar"))
     return Installation(java.jdk(fixture.RELEASE.java), tuple(jars))

@@ -8,6 +8,8 @@ from typing import NoReturn, get_args
 
 from benchmarks import command as benchmarks
 from dev.lint import lint
+from dev.package.command import package
+from dev.reference.command import write_reference
 from dev.suites import run_tests
 from support.servers.metastore import Database, Metastore, Options, running
 from support.servers.releases import COMMON_RELEASES, RELEASES
@@ -58,6 +60,8 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True)
     commands.add_parser("demo", help="use two Hive releases from one process")
     commands.add_parser("build", help="build the product in build/release")
+    commands.add_parser("package", help="write the wheel, the archives and the Debian package to build/dist")
+    commands.add_parser("docs", help="rewrite the generated parts of docs/reference")
     commands.add_parser("duckdb", help="run DuckDB's shell with the extension; other arguments go to the shell")
     test = commands.add_parser(
         "test", help="test against real servers", epilog="Other arguments go to ctest.", allow_abbrev=False
@@ -97,6 +101,10 @@ def main() -> int:
             _demo()
         case "build":
             cmake.build("polyhive_product")
+        case "package":
+            package()
+        case "docs":
+            write_reference()
         case "test":
             run_tests(options.sanitize or "release", options.full, [word for word in others if word != "--"])
         case "bench":

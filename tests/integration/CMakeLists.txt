@@ -69,6 +69,7 @@ if(TARGET polyhive_duckdb)
   set_tests_properties(duckdb python_wheel PROPERTIES RESOURCE_LOCK wheel)  # Both build it in the same folder.
 endif()
 polyhive_add_suite(python_git SERVERS FULL COMMAND ${python} integration.python git)
+polyhive_add_suite(packages SERVERS FULL COMMAND ${python} integration.packages)
 polyhive_add_suite(scans SERVERS FULL COMMAND ${python} integration.scans ${program})
 
 # Other projects' clients, against the daemon.

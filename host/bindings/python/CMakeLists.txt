@@ -1,5 +1,8 @@
 # The Python package. pip builds it, by the settings in pyproject.toml, and the wheel is the component `python`.
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+if(CMAKE_VERSION VERSION_GREATER_EQUAL 3.26)
+  set(stable_abi OPTIONAL_COMPONENTS Development.SABIModule)  # nanobind uses it from Python 3.12 on.
+endif()
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module ${stable_abi})
 find_package(nanobind 3 CONFIG REQUIRED)
 
 # The package's typed parts follow from the headers alone.
@@ -12,13 +15,13 @@ set(folder ${CMAKE_CURRENT_BINARY_DIR}/polyhive)
 set(generated ${folder}/_migration.py ${folder}/_operations.py ${folder}/errors.py ${folder}/model.py)
 add_custom_command(
   OUTPUT ${generated}
-  COMMAND Python::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/generator/generate.py $<TARGET_FILE:polyhive_describe>
-          ${folder} ${PROJECT_SOURCE_DIR}/abi/include ${PROJECT_SOURCE_DIR}/host/include ${PROJECT_SOURCE_DIR}/host/migration
-  DEPENDS polyhive_describe generator/generate.py
+  COMMAND Python::Interpreter -B -m generator.generate $<TARGET_FILE:polyhive_describe> ${folder}
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+  DEPENDS polyhive_describe generator/declarations.py generator/generate.py
   COMMENT "Generating the Python model and operations" VERBATIM)
 add_custom_target(polyhive_python_types DEPENDS ${generated})
 
-nanobind_add_module(polyhive_python NB_SUPPRESS_WARNINGS NB_DOMAIN polyhive
+nanobind_add_module(polyhive_python STABLE_ABI NB_SUPPRESS_WARNINGS NB_DOMAIN polyhive
   arrow_streams.cpp convert.cpp errors.cpp extension.cpp listing.cpp migration.cpp operations.cpp scans.cpp
   transactions.cpp waiting.cpp)
 target_link_libraries(polyhive_python PRIVATE polyhive_conformance)
@@ -29,10 +32,12 @@ set_target_properties(polyhive_python PROPERTIES OUTPUT_NAME _native INSTALL_RPA
 get_property(beside_library GLOBAL PROPERTY POLYHIVE_MODULES)
 list(APPEND beside_library polyhive_helper)
 add_custom_target(polyhive_wheel)
-add_dependencies(polyhive_wheel polyhive_python polyhive_python_types ${beside_library})
+add_dependencies(polyhive_wheel polyhive_python polyhive_python_types polyhive_program ${beside_library})
 
 set(in_wheel COMPONENT python EXCLUDE_FROM_ALL)
 install(TARGETS polyhive_python DESTINATION polyhive ${in_wheel})
+install(TARGETS polyhive_program DESTINATION polyhive/bin ${in_wheel})
+install(FILES _polyhive_command.py DESTINATION . ${in_wheel})
 install(FILES ${generated} DESTINATION polyhive ${in_wheel})
 # A wheel cannot hold links, so the library goes in once, under the name that the extension asks for.
 install(PROGRAMS $<TARGET_FILE:polyhive> RENAME $<TARGET_SONAME_FILE_NAME:polyhive> DESTINATION polyhive/lib ${in_wheel})

@@ -19,7 +19,7 @@ migration::Recording read_recordings(const Names& files) {
     migration::Recording one = value_or_usage(attempt([&] { return migration::read_recording(file); }));
     if (one.calls.empty()) throw UsageFailure(file + " has no calls; send clients through the daemon that records it");
     std::ranges::move(one.calls, std::back_inserter(all.calls));
-    all.missed = std::max(all.missed, one.missed);
+    all.missed += one.missed;
   }
   return all;
 }

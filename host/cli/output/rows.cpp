@@ -5,6 +5,8 @@
 #include <clocale>
 #include <cwchar>
 
+#include "host/base/syntax.hpp"
+
 namespace polyhive::cli {
 namespace {
 
@@ -34,9 +36,7 @@ std::string csv_field(std::string text) {
   if (text.find_first_of("=+-@\t\r\n") == 0 && !is_signed_number(text)) text.insert(text.begin(), '\'');
   // A spreadsheet may also split at a semicolon or a tab, and a formula could then start there.
   if (!text.empty() && text.find_first_of("\",;\t\r\n") == std::string::npos) return text;
-  std::string quoted = "\"";
-  for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
-  return quoted + '"';
+  return syntax::quote(text, '"');
 }
 
 }  // namespace

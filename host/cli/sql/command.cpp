@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "host/base/files.hpp"
 #include "host/cli/commands/commands.hpp"
 #include "host/cli/process.hpp"
 #include "host/cli/sql/line_editor.hpp"
@@ -14,11 +15,8 @@ namespace {
 
 /// Empty if the user has no home.
 std::string history_file() {
-  if (const char* state = std::getenv("XDG_STATE_HOME"); state != nullptr && *state == '/') {
-    return std::string(state) + "/polyhive/sql_history";
-  }
-  const char* home = std::getenv("HOME");
-  return home == nullptr ? "" : std::string(home) + "/.local/state/polyhive/sql_history";
+  const std::optional<Path> state = state_folder();
+  return state ? *state / "sql_history" : Path();
 }
 
 /// Whether it has a user and a password as an address does, in `user:password@host`. The password may hold spaces or

@@ -1,5 +1,5 @@
-// A client's options, read from Polyhive's TOML file and Hadoop's site files. docs/reference/settings.md has the keys and the
-// order of precedence.
+// A client's options, read from Polyhive's TOML file and Hadoop's site files. docs/reference/settings.md has the keys
+// and the order of precedence.
 #pragma once
 
 #include <string>

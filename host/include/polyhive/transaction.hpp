@@ -75,8 +75,7 @@ class POLYHIVE_API Transaction {
   Result<void> set_statistics(const op::GetPartition& subject, const Statistics& statistics);
 
   Result<void> create_table(const Table& table);
-  Result<void> alter_table(const Table& table);
-  Result<void> alter_table(const Table& table, const Parameters& renamed_columns);  ///< As in op::AlterTable.
+  Result<void> alter_table(const Table& table, const Parameters& renamed_columns = {});  ///< As in op::AlterTable.
   Result<void> replace_table(const Table& table);  ///< As `Client::replace_table`. Its files stay.
   Result<void> drop_table(const op::GetTable& table);
 
@@ -95,8 +94,7 @@ class POLYHIVE_API Transaction {
 
   /// Ends the transaction. It is `conflict` if anything that was read has changed. After `outcome_unknown`, `recover`
   /// settles it; after any other failure, all is as it was.
-  Result<Committed> commit();
-  Result<Committed> commit(const CommitOptions& options);
+  Result<Committed> commit(const CommitOptions& options = {});
 
  private:
   explicit Transaction(std::unique_ptr<detail::Changes> changes);

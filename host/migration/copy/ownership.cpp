@@ -3,6 +3,7 @@
 #include <random>
 #include <span>
 
+#include "abi/base/ownership.hpp"
 #include "abi/base/parameters.hpp"
 #include "host/base/number.hpp"
 #include "host/conventions/copy_mark.hpp"
@@ -48,11 +49,6 @@ std::optional<std::int64_t> version_of(std::string_view location) {
 }
 
 }  // namespace
-
-bool owns_files(const Table& table) {
-  return table.type != table_type::view &&
-         (!is_true(table.parameters, "EXTERNAL") || is_true(table.parameters, "external.table.purge"));
-}
 
 void disown(Table& table) {
   if (table.type == table_type::view) return;
@@ -119,14 +115,14 @@ void settle_ownership(Table& wanted, const Table& stored, bool may_take) {
     return;
   }
   if (!takes) take_parameters(wanted, stored, deleting_parameters);
-  if (is_copy(wanted) || (owns_files(wanted) && (owns_files(stored) || !takes))) {
+  if (is_copy(wanted) || (loses_files(wanted) && (loses_files(stored) || !takes))) {
     wanted.type = stored.type;
     take_parameters(wanted, stored, owning_parameters);
   }
 }
 
 bool differ_in_ownership(const Table& a, const Table& b) {
-  return owns_files(a) != owns_files(b) || is_copy(a) != is_copy(b) ||
+  return loses_files(a) != loses_files(b) || is_copy(a) != is_copy(b) ||
          std::ranges::any_of(deleting_parameters,
                              [&](const char* key) { return parameter(a, key) != parameter(b, key); });
 }

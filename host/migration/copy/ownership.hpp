@@ -5,9 +5,6 @@
 
 namespace polyhive::migration {
 
-/// Whether dropping the table, or a partition of it, makes a server delete files.
-bool owns_files(const Table& table);
-
 /// Makes the table external, with nothing that asks for its files to be purged, and marks them as another's.
 void disown(Table& table);
 

@@ -1,6 +1,7 @@
 // The partitions of one table, a batch at a time.
 #include <set>
 
+#include "abi/base/chunks.hpp"
 #include "abi/base/partition_name.hpp"
 #include "host/conventions/names.hpp"
 #include "host/conventions/projection.hpp"
@@ -102,7 +103,7 @@ bool plan_existing(const Copy& copy, const TableCopy& table, PartitionCopy& part
       if (writes_definition) partition.for_statistics = Policy::mirror;
     }
   }
-  // A copy that an earlier release made has no state, and gets one when it is overwritten.
+  // A copied partition without a state gets one when it is overwritten.
   const bool is_adopted = !noted && !history.back && copy.options.overwrite && table.state.is_made;
   partition.state.is_made = partition.state.is_made || is_adopted;
   return writes_definition || partition.for_statistics != Policy::leave || is_adopted ||

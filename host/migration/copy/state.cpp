@@ -2,7 +2,6 @@
 
 #include "abi/base/json_tree.hpp"
 #include "abi/base/text.hpp"
-#include "host/conventions/copy_mark.hpp"
 #include "host/migration/copy/ownership.hpp"
 #include "host/migration/copy/portable.hpp"
 #include "polyhive/json.hpp"

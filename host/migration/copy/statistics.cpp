@@ -1,10 +1,9 @@
 #include "abi/base/partition_name.hpp"
+#include "host/conventions/figures.hpp"
 #include "host/migration/copy/copy.hpp"
 
 namespace polyhive::migration {
 namespace {
-
-constexpr const char* accuracy_key = "COLUMN_STATS_ACCURATE";
 
 void write_statistics(const Copy& copy, const Table& table, const StatisticsByPartition& sets) {
   if (sets.contains("")) return copy.b.call(&Client::set_table_statistics, {table.database, table.name, sets.at("")});

@@ -1,4 +1,5 @@
 // Copies one table. The copy carries a mark until all its parts are there, by which a later run knows it.
+#include "abi/base/ownership.hpp"
 #include "host/conventions/projection.hpp"
 #include "host/migration/copy/copy.hpp"
 #include "host/migration/copy/ownership.hpp"
@@ -12,7 +13,7 @@ std::string mark_of(const Table& source, const Table& wanted) {
   std::string mark =
       "from " + source.storage.location.value_or("a table") + " of " + std::to_string(source.create_time);
   if (wanted.storage.location != source.storage.location) mark += " to " + wanted.storage.location.value_or("");
-  return owns_files(wanted) ? mark + ", as its owner" : mark;
+  return loses_files(wanted) ? mark + ", as its owner" : mark;
 }
 
 bool may_be_same_table(const Table& a, const Table& b) {
@@ -62,7 +63,7 @@ Table replace_table(const Copy& copy, const Table& existing, Table wanted, const
 
 /// Fails if the copy owns its files. A server's own rules, or a user between two runs, may have made it so.
 void require_disowned(const Copy& copy, const Table& stored, bool is_new) {
-  if (copy.options.take_ownership || !owns_files(stored)) return;
+  if (copy.options.take_ownership || !loses_files(stored)) return;
   if (is_new) copy.b.call(&Client::drop_table, {.database = stored.database, .table = stored.name, .keep_data = true});
   throw ObjectFailure(
       {ErrorCode::conflict, is_new ? "B: it would delete the files with the table, so the copy was withdrawn"
@@ -215,8 +216,7 @@ std::optional<TableCopy> mirror_table(const Copy& copy, Table source, const Tabl
     };
     if (const auto failure = copy.options.dry_run ? std::nullopt : failure_of(write)) {
       // A server refuses a column's new type if the old files could not be read as that.
-      const bool may_fit_anew = failure->code() == ErrorCode::invalid_argument && table.is_reshaped;
-      if (!may_fit_anew || !contains(failure->error().message, "incompatible")) throw ObjectFailure(*failure);
+      if (failure->reason() != Reason::incompatible_types || !table.is_reshaped) throw ObjectFailure(*failure);
       return rebuild_table(copy, std::move(table.source), stored, sink);
     }
     table.is_written = true;

@@ -46,7 +46,7 @@ std::int64_t read_heading(const JsonTree& record) {
   if (const int version = record.at("version"); version != format_version) {
     fail(ErrorCode::invalid_argument, "it has format {}, and this Polyhive reads format {}", version, format_version);
   }
-  return record.value("missed", std::int64_t{0});
+  return std::clamp<std::int64_t>(record.value("missed", std::int64_t{0}), 0, std::int64_t{1} << 32U);
 }
 
 /// Whatever the line says of a request, what counts is what its bytes are. So no file can have a write sent.
@@ -120,10 +120,9 @@ Recording parse_recording(std::string_view text, std::string_view source) {
       if (recording && !record.contains("format")) {
         recording->calls.push_back(read_call(record));
       } else {
-        const bool has_missed = recording && recording->missed > 0;
         const std::int64_t missed = read_heading(record);
         if (!recording) recording.emplace();
-        if (!has_missed) recording->missed = missed;
+        recording->missed += missed;
       }
     } catch (const JsonTree::exception& error) {
       fail(ErrorCode::invalid_argument, "{}, line {}: {}", source, number, error.what());

@@ -1,4 +1,5 @@
-// The file of a recording: a line of JSON with its format, and then one for each call. docs/reference/recordings.md describes it.
+// The file of a recording: a line of JSON with its format, and then one for each call. docs/reference/recordings.md
+// describes it.
 #pragma once
 
 #include "host/migration/recording/sent_call.hpp"

@@ -3,6 +3,7 @@
 #include "abi/base/damaged_text.hpp"
 #include "abi/base/json_tree.hpp"
 #include "abi/base/parameters.hpp"
+#include "host/conventions/figures.hpp"
 #include "host/migration/changes.hpp"
 #include "host/migration/copy/ownership.hpp"
 #include "host/migration/marks.hpp"
@@ -18,7 +19,7 @@ constexpr std::string_view defining_parameters[] = {
     "bucketing_version", "spark.sql.sources.",   "avro.",         "skip.",      "serialization.",    "projection.",
     "presto_view",       "timestamp.formats",    "flink."};
 
-constexpr std::string_view counting_parameters[] = {"numRows", "rawDataSize", "spark.sql.statistics.",
+constexpr std::string_view counting_parameters[] = {"numRows", "rawDataSize", spark_statistics_prefix,
                                                     "STATS_GENERATED"};
 
 constexpr std::string_view words_for_secrets[] = {"pass", "pwd",       "secret",     "token",  "credential",

@@ -27,11 +27,7 @@ std::optional<Names> texts_for(const SentField& sent, const Sample& sample) {
   if (is_among(sent.name, {"colNames", "col_name"})) return sample.columns.empty() ? Names{"none"} : sample.columns;
   if (is_among(sent.name, {"names", "partNames", "part_name"})) return Names{sample.partition.value_or("")};
   if (!is_among(sent.name, {"values", "part_vals", "partValues"})) return std::nullopt;
-  Names values;
-  for (const auto& value : parse_partition_name(sample.partition.value_or(""))) {
-    values.push_back(value.value_or(std::string(default_partition)));
-  }
-  return values;
+  return stored_texts(parse_partition_name(sample.partition.value_or("")));
 }
 
 std::string asking_about(const protocol::Call& call, const Sample& sample) {

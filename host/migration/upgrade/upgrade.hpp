@@ -1,5 +1,5 @@
-// Rehearses a move from A to B: will each client still work, and does B hold what A holds? docs/reference/check-upgrade.md is the
-// manual.
+// Rehearses a move from A to B: will each client still work, and does B hold what A holds?
+// docs/reference/check-upgrade.md is the manual.
 //
 // upgrade.cpp runs the steps in turn. concerns.hpp sorts what `diff` and the conformance checks find into the kinds of
 // kinds.hpp. clients.hpp judges each client by its calls, which come from recordings or from profiles.hpp. replay.hpp

@@ -29,7 +29,7 @@ class Cache {
     const auto found = entries_.find(source.identity);
     if (found == entries_.end()) return;
     std::optional<Grant>& grant = found->second->grant;
-    if (grant && (refused.access_key_id.empty() || grant->credentials == refused)) grant.reset();
+    if (grant && grant->credentials == refused) grant.reset();
   }
 
  private:

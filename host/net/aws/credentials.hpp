@@ -26,6 +26,6 @@ Credentials credentials_for(const Login& login, const net::Io& io);
 
 /// Makes the next call of `credentials_for` ask the source again, after a service has said that the credentials have
 /// expired. Pass the ones that it refused, so that threads which all heard the same cause only one renewal.
-void forget_credentials(const Login& login, const Credentials& refused = {});
+void forget_credentials(const Login& login, const Credentials& refused);
 
 }  // namespace polyhive::aws

@@ -8,6 +8,7 @@
 #include <csignal>
 #include <filesystem>
 
+#include "abi/base/folder.hpp"
 #include "abi/base/text.hpp"
 #include "host/base/descriptor.hpp"
 #include "host/base/number.hpp"
@@ -54,8 +55,8 @@ struct Output {
 std::vector<int> inheritable_descriptors() {
   std::vector<int> found;
   std::error_code no_proc;
-  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd", no_proc)) {
-    const int descriptor = number_in<int>(entry.path().filename().native()).value_or(0);
+  for (const std::filesystem::path& entry : entries_of("/proc/self/fd", no_proc)) {
+    const int descriptor = number_in<int>(entry.filename().native()).value_or(0);
     if (descriptor > STDERR_FILENO && fcntl(descriptor, F_GETFD) == 0) found.push_back(descriptor);
   }
   return found;

@@ -32,7 +32,7 @@ struct Source {
 /// Returns the credentials of a source, from the cache of this process if they are not near their end.
 Credentials obtain(const Source& source, const net::Io& io);
 
-/// Drops the cached credentials of a source, unless `refused` is given and they have been replaced since.
+/// Drops the cached credentials of a source, unless they are no longer the `refused` ones.
 void forget(const Source& source, const Credentials& refused);
 
 /// The role of a profile, assumed with the credentials of `base`.

@@ -21,9 +21,7 @@ constexpr std::chrono::minutes sso_token_lead{15};
 std::string sha1_hex(std::string_view text) {
   std::array<unsigned char, SHA_DIGEST_LENGTH> digest{};
   SHA1(reinterpret_cast<const unsigned char*>(text.data()), text.size(), digest.data());
-  std::string hex;
-  for (const unsigned char byte : digest) hex += fmt::format("{:02x}", byte);
-  return hex;
+  return to_hex(std::string(digest.begin(), digest.end()));
 }
 
 std::string format_moment(Moment moment) {

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "abi/base/default_catalog.hpp"
+#include "abi/base/ownership.hpp"
 #include "abi/base/parameters.hpp"
 #include "host/base/attempt.hpp"
 #include "host/operations/deleting/folder_view.hpp"
@@ -51,14 +52,10 @@ void refuse_if_viewed_elsewhere(ClientCall& call, const std::string& database) {
   }
 }
 
-void refuse_if_glue_would_keep_files(const ClientCall& call, const std::vector<Table>& tables) {
+void check_files_on_glue(const ClientCall& call, const std::vector<Table>& tables) {
   if (scheme_of(call) != net::Scheme::glue) return;
   for (const Table& table : tables) {
-    const bool owns_files = (table.type == table_type::managed && !is_true(table.parameters, "EXTERNAL")) ||
-                            is_true(table.parameters, "external.table.purge");
-    if (!owns_files || !parse_location(table.storage.location)) continue;
-    fail(unsupported, "{}.{} owns its files, and Glue deletes none; give keep_data, and delete those in {} yourself",
-         table.database, table.name, *table.storage.location);
+    if (parse_location(table.storage.location)) refuse_if_glue_would_keep_files(table);
   }
 }
 
@@ -93,7 +90,7 @@ class Cascade {
     std::ranges::sort(tables_, {}, [](const Table& table) {
       return std::pair<bool, std::string_view>(table.type != table_type::materialized_view, table.name);
     });
-    if (!request_.keep_data) refuse_if_glue_would_keep_files(call_, tables_);
+    if (!request_.keep_data) check_files_on_glue(call_, tables_);
     refuse_if_viewed_elsewhere(call_, request_.database);
     kept_ = check_drops(call_, tables_, request_.keep_data);
     return !is_server(call_) || !ask_without_cascade(call_, request_.database);

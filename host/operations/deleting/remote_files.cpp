@@ -42,12 +42,6 @@ std::vector<FolderToClear> clearings_of(const Table& table, const std::vector<Lo
 
 bool has_remote_roots(const ClientCall& call) { return !deletable_roots(call).empty(); }
 
-bool owns_remote_files(const Table& table) {
-  if (table.type == table_type::external) return is_true(table.parameters, "external.table.purge");
-  return (table.type == table_type::managed || table.type == table_type::materialized_view) &&
-         !is_true(table.parameters, "EXTERNAL");
-}
-
 std::optional<Location> remote_folder(const ClientCall& call, std::optional<std::string_view> location) {
   const std::optional<Location> folder = parse_location(location);
   if (!folder || !folder->is_on_s3()) return std::nullopt;

@@ -13,9 +13,6 @@ namespace polyhive::operations {
 /// Whether this is `local:`, with any such root.
 bool has_remote_roots(const ClientCall& call);
 
-/// Whether a drop takes the table's files along, by the rule that `local:` has for this machine's.
-bool owns_remote_files(const Table& table);
-
 /// Returns the folder if it lies below one of the roots.
 std::optional<Location> remote_folder(const ClientCall& call, std::optional<std::string_view> location);
 

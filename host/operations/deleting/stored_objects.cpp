@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "abi/base/chunks.hpp"
 #include "abi/base/default_catalog.hpp"
 #include "host/conventions/names.hpp"
 #include "host/net/endpoint.hpp"

@@ -1,5 +1,6 @@
 #include "host/operations/deleting/table_drops.hpp"
 
+#include "abi/base/ownership.hpp"
 #include "host/base/attempt.hpp"
 #include "host/conventions/copy_mark.hpp"
 #include "host/operations/deleting/folder_view.hpp"
@@ -15,7 +16,7 @@ namespace {
 std::vector<Location> remote_folders_to_drop(ClientCall& call, const op::DropTable& request) {
   if (!has_remote_roots(call)) return {};
   const Table table = call.acid_aware().send(op::GetTable{request.database, request.table});
-  return owns_remote_files(table) ? remote_folders_of(call, table) : std::vector<Location>();
+  return owns_files(table) ? remote_folders_of(call, table) : std::vector<Location>();
 }
 
 }  // namespace

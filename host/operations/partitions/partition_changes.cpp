@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <set>
 
+#include "abi/base/ownership.hpp"
 #include "abi/base/parameters.hpp"
 #include "abi/base/partition_name.hpp"
 #include "host/conventions/copy_mark.hpp"
@@ -126,7 +127,7 @@ void perform(ClientCall& call, const op::DropPartitions& request) {
   const bool is_guarded = !call.options().verbatim;
   const bool keep_data = request.keep_data || (is_guarded && is_copy(table));
   const bool deletes_files = !keep_data && loses_files(table);
-  const bool deletes_remote = deletes_files && owns_remote_files(table);
+  const bool deletes_remote = deletes_files && owns_files(table);
   Names names;
   std::vector<FolderToClear> clearings;
   std::map<std::string, Location> remote;

@@ -1,6 +1,8 @@
 // Moving partitions, with their files, from one table to another.
 #include <algorithm>
 
+#include "abi/base/chunks.hpp"
+#include "abi/base/ownership.hpp"
 #include "abi/base/parameters.hpp"
 #include "abi/base/partition_name.hpp"
 #include "host/conventions/names.hpp"

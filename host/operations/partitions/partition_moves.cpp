@@ -76,8 +76,8 @@ bool is_in_usual_folder(const Table& table, const Partition& partition) {
 
 void move_partitions(ClientCall& call, const Table& source, const Table& target,
                      const std::vector<PartitionMove>& moves) {
-  storage::Files files = files_to_look_at(call);
-  FolderView view(files);
+  storage::Files files_in_view = files_to_look_at(call);
+  FolderView view(files_in_view);
   std::vector<Location> folders;
   folders.reserve(moves.size());
   for (const PartitionMove& move : moves) folders.push_back(check_move(call, view, target, move));
@@ -86,6 +86,7 @@ void move_partitions(ClientCall& call, const Table& source, const Table& target,
   CallOptions options = call.options();
   options.verbatim = true;
   ClientCall mover = with_options(call, options);
+  storage::Files files = files_of_caller(call);
   for (std::size_t done = 0; done < moves.size(); ++done) {
     try {
       move_one(mover, files, source, target, moves[done], folders[done]);

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "abi/base/chunks.hpp"
 #include "abi/base/parameters.hpp"
 #include "abi/base/partition_name.hpp"
 #include "host/base/attempt.hpp"
+#include "host/conventions/figures.hpp"
 #include "host/conventions/names.hpp"
 #include "host/operations/accuracy.hpp"
 #include "host/operations/locks/change_lock.hpp"

@@ -1,6 +1,7 @@
 // Locks and the notification log.
 #include <limits>
 
+#include "abi/base/partition_name.hpp"
 #include "abi/base/text.hpp"
 #include "host/conventions/commit_lock.hpp"
 #include "host/server/metastore/handlers.hpp"
@@ -147,7 +148,7 @@ std::optional<std::vector<std::int64_t>> fire_listener_event(MetastoreCall& call
     // Before 3.0, the field id that now holds the files held their checksums.
     const Names& files = or_empty(insert.old_files_added ? insert.old_files_added : insert.files_added);
     const Names& values = or_empty(insert.partition_val ? insert.partition_val : request.partition_vals);
-    call.run(&Client::fire_insert_event, {database, table, values_of(values), files, insert.replace == true});
+    call.run(&Client::fire_insert_event, {database, table, parsed_values(values), files, insert.replace == true});
   });
   return std::nullopt;
 }

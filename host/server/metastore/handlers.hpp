@@ -40,9 +40,6 @@ struct PartitionSpecList {
 
 void write(thrift::Writer& out, const PartitionSpecList& from);
 
-PartitionValues values_of(const Names& texts);
-Names texts_of(const PartitionValues& values);
-
 /// The partition that a request gives by its name, or else by its values.
 Partition find_partition(MetastoreCall& call, const Subject& subject, const std::string& name,
                          std::optional<Names>& values);

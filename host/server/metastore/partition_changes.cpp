@@ -1,6 +1,7 @@
 // Adding, changing and dropping partitions.
 #include <set>
 
+#include "abi/base/partition_name.hpp"
 #include "abi/base/text.hpp"
 #include "host/server/metastore/handlers.hpp"
 
@@ -55,7 +56,7 @@ Partition with_shared_storage(const wire::PartitionSpec& spec, StorageDescriptor
                               wire::PartitionWithoutSD& bare) {
   storage.location =
       bare.relative_path.empty() ? std::nullopt : std::optional(storage.location.value_or("") + bare.relative_path);
-  return {.values = values_of(given(bare.values)),
+  return {.values = parsed_values(given(bare.values)),
           .database = spec.database,
           .table = spec.table,
           .storage = std::move(storage),
@@ -115,7 +116,7 @@ Partition add_partition(MetastoreCall& call, wire::AddPartition& request) {
 
 Partition append_partition(MetastoreCall& call, wire::AppendPartition& request) {
   const Subject subject = call.about(request);
-  if (request.part_name.empty()) return add_one(call, subject, {.values = values_of(given(request.values))});
+  if (request.part_name.empty()) return add_one(call, subject, {.values = parsed_values(given(request.values))});
   wire::PartitionNameToSpec name{request.part_name};
   PartitionSpec spec = partition_name_to_spec(call, name);
   Partition partition;
@@ -224,7 +225,7 @@ std::vector<Partition> exchange_partitions(MetastoreCall& call, wire::ExchangePa
 bool drop_partition(MetastoreCall& call, wire::DropPartition& request) {
   op::DropPartitions drop = dropping(call.about(request), request);
   if (request.part_name.empty()) {
-    drop.values = {values_of(given(request.values))};
+    drop.values = {parsed_values(given(request.values))};
   } else {
     drop.names = {request.part_name};
   }

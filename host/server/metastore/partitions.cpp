@@ -1,4 +1,5 @@
 // Reading partitions.
+#include "abi/base/partition_name.hpp"
 #include "abi/base/text.hpp"
 #include "host/server/metastore/handlers.hpp"
 #include "host/server/metastore/hive_filter.hpp"
@@ -79,22 +80,10 @@ void write(thrift::Writer& out, const PartitionSpecList& from) {
   out.write_stop();
 }
 
-PartitionValues values_of(const Names& texts) {
-  PartitionValues values;
-  for (const std::string& text : texts) values.push_back(text == default_partition ? PartitionValue() : text);
-  return values;
-}
-
-Names texts_of(const PartitionValues& values) {
-  Names texts;
-  for (const PartitionValue& value : values) texts.emplace_back(value ? *value : default_partition);
-  return texts;
-}
-
 Partition find_partition(MetastoreCall& call, const Subject& subject, const std::string& name,
                          std::optional<Names>& values) {
   if (name.empty())
-    return call.run(&Client::get_partition, {subject.database, subject.table, values_of(given(values))});
+    return call.run(&Client::get_partition, {subject.database, subject.table, parsed_values(given(values))});
   std::vector<Partition> found =
       call.run(&Client::get_partitions, {subject.database, subject.table, {name}}).partitions;
   if (found.empty()) fail(ErrorCode::not_found, "{}.{} has no partition {}", subject.database, subject.table, name);
@@ -152,7 +141,7 @@ std::vector<wire::PartitionValuesRow> get_partition_values(MetastoreCall& call, 
   std::vector<wire::PartitionValuesRow> rows;
   for (const PartitionValues& values :
        call.run(&Client::list_partition_values, {database, table, keys, filter_of(call, request.filter)})) {
-    rows.push_back({texts_of(values)});
+    rows.push_back({stored_texts(values)});
   }
   if (request.ascending == false) std::ranges::reverse(rows);
   if (request.limit > 0) keep_first(rows, request.limit);
@@ -170,7 +159,7 @@ PartitionSpec partition_name_to_spec(MetastoreCall&, wire::PartitionNameToSpec& 
     // A key is escaped as a value is.
     const PartitionValues pair =
         parse_partition_name(fmt::format("key={}/{}", piece.substr(0, piece.find('=')), piece));
-    spec[texts_of(pair).front()] = pair.back();
+    spec[stored_texts(pair).front()] = pair.back();
   }
   return spec;
 }

@@ -1,4 +1,5 @@
 // Tables and views.
+#include "abi/base/chunks.hpp"
 #include "abi/base/text.hpp"
 #include "host/conventions/names.hpp"
 #include "host/conventions/renamed_columns.hpp"
@@ -79,8 +80,8 @@ void take_expectation(op::AlterTable& change, Parameters& environment, const wir
 
 /// Where Hive puts a table that names no location.
 std::optional<std::string> usual_location(const Database& database, const Table& table) {
-  const bool is_managed = table.type != table_type::external && !is_true(table.parameters, "EXTERNAL");
-  const auto& parent = is_managed && database.managed_location ? database.managed_location : database.location;
+  const bool wants_managed = table.type != table_type::external && !is_true(table.parameters, "EXTERNAL");
+  const auto& parent = wants_managed && database.managed_location ? database.managed_location : database.location;
   if (parent.value_or("").empty()) return std::nullopt;
   std::string folder;
   for (const char letter : lower_case(table.name)) {

@@ -158,6 +158,7 @@ std::string check_response(const cyrus::SaslConnection& connection, const std::s
 void prepare_digest() {
   static const int status = [] {
     const std::scoped_lock lock(cyrus::mutex);
+    cyrus::find_bundled_plugin();
     const int started = sasl_server_init(callbacks, plugin_name);
     return started == SASL_OK ? sasl_auxprop_add_plugin(plugin_name, describe_plugin) : started;
   }();

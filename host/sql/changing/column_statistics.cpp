@@ -5,6 +5,7 @@
 
 #include "abi/base/text.hpp"
 #include "host/base/number.hpp"
+#include "host/conventions/figures.hpp"
 #include "host/conventions/key_value.hpp"
 #include "host/conventions/type_text.hpp"
 #include "host/sql/changing/changes.hpp"
@@ -129,14 +130,6 @@ ColumnStatisticsData updated_data(const ColumnStatisticsData& stored, const Para
   fail(ErrorCode::invalid_argument, "a column of type {} has no statistics", column.type);
 }
 
-/// Before 4.0, Hive keeps the statistics of a timestamp as those of its seconds.
-ColumnStatisticsData as_seconds(const RangeStatistics<Timestamp>& times) {
-  RangeStatistics<std::int64_t> seconds{.null_count = times.null_count, .distinct_count = times.distinct_count};
-  if (times.low) seconds.low = times.low->seconds_since_epoch;
-  if (times.high) seconds.high = times.high->seconds_since_epoch;
-  return {.integer = seconds};
-}
-
 }  // namespace
 
 void set_column_statistics(Context& context, const Table& table, const Spec& spec,
@@ -165,7 +158,7 @@ void set_column_statistics(Context& context, const Table& table, const Spec& spe
     context.write(&Client::set_partition_statistics, {table.database, table.name, {{*partition, statistics}}});
   };
   if (!data.timestamp) return store(data);
-  if (!succeeds_unless(ErrorCode::unsupported, [&] { store(data); })) store(as_seconds(*data.timestamp));
+  if (!succeeds_unless(ErrorCode::unsupported, [&] { store(data); })) store({.integer = as_seconds(*data.timestamp)});
 }
 
 }  // namespace polyhive::sql

@@ -5,7 +5,6 @@
 
 #include "abi/base/partition_name.hpp"
 #include "abi/base/text.hpp"
-#include "host/base/location.hpp"
 #include "host/sql/execute.hpp"
 #include "host/sql/partition_specs.hpp"
 #include "polyhive/schema.hpp"

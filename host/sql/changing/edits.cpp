@@ -18,7 +18,6 @@ namespace {
 using enum ErrorCode;
 
 /// Hive answers some queries from the statistics alone while this parameter is there.
-constexpr const char* accuracy_mark = "COLUMN_STATS_ACCURATE";
 
 void refuse_if_orc(const Table& table) {
   if (!table.storage.input_format.value_or("").ends_with(".OrcInputFormat")) return;
@@ -161,7 +160,7 @@ void edit(const Context&, Table& table, const alter::DisableRewrite&) { table.re
 
 void edit_parameters(Parameters& parameters, const alter::SetLocation&) { erase_figures(parameters); }
 
-void edit_parameters(Parameters& parameters, const alter::SetSkewLocations&) { parameters.erase(accuracy_mark); }
+void edit_parameters(Parameters& parameters, const alter::SetSkewLocations&) { parameters.erase(accuracy_key); }
 
 void edit_parameters(Parameters& parameters, const alter::SetFigures& set) {
   for (const auto& [key, text] : set.figures) {
@@ -171,7 +170,7 @@ void edit_parameters(Parameters& parameters, const alter::SetFigures& set) {
       fail(invalid_argument, "{} must be a whole number, and '{}' is none", key, text);
     set_figure(parameters, key, text);
   }
-  parameters.erase(accuracy_mark);
+  parameters.erase(accuracy_key);
 }
 
 }  // namespace polyhive::sql

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "host/conventions/figures.hpp"
 #include "host/sql/statement.hpp"
 
 namespace polyhive::sql {
@@ -20,10 +21,10 @@ void check_layout(const StorageDescriptor& storage);
 
 /// Removes the parameters that describe the data of a table or a partition, for when that is to be other data.
 inline void erase_figures(Parameters& parameters) {
-  constexpr std::string_view keys[] = {"numFiles",  "numFilesErasureCoded", "numPartitions",        "numRows",
-                                       "totalSize", "rawDataSize",          "COLUMN_STATS_ACCURATE"};
+  constexpr std::string_view keys[] = {"numFiles",  "numFilesErasureCoded", "numPartitions", "numRows",
+                                       "totalSize", "rawDataSize",          accuracy_key};
   std::erase_if(parameters, [&](const auto& entry) {
-    return std::ranges::count(keys, entry.first) > 0 || entry.first.starts_with("spark.sql.statistics.");
+    return std::ranges::count(keys, entry.first) > 0 || entry.first.starts_with(spark_statistics_prefix);
   });
 }
 

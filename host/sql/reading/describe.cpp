@@ -68,10 +68,8 @@ class Description {
   }
 
   void details(const Partition& partition) {
-    Names values;
-    for (const PartitionValue& value : partition.values) values.emplace_back(value ? *value : default_partition);
     section("# Detailed Partition Information");
-    field("Partition Value:", list_of(values));
+    field("Partition Value:", list_of(stored_texts(partition.values)));
     field("Database:", partition.database);
     field("Table:", partition.table);
     field("CreateTime:", time_of(partition.create_time));

@@ -48,10 +48,7 @@ void visit_parts(const Context& context, const Table& table, const auto& visit) 
   if (table.partition_keys.empty()) return;
   for (const std::string& name :
        stored_only([&] { return context.run(&Client::list_partition_names, {{table.database, table.name}}); })) {
-    Names values;
-    for (const PartitionValue& value : parse_partition_name(name))
-      values.emplace_back(value ? *value : default_partition);
-    visit_with_columns({ObjectType::partition, table.database, table.name, values});
+    visit_with_columns({ObjectType::partition, table.database, table.name, stored_texts(parse_partition_name(name))});
   }
 }
 

@@ -2,7 +2,6 @@
 #include <charconv>
 
 #include "abi/base/default_catalog.hpp"
-#include "abi/base/text.hpp"
 #include "host/sql/execute.hpp"
 #include "host/sql/text.hpp"
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "abi/base/failure.hpp"
 #include "abi/base/text.hpp"
 #include "host/base/number.hpp"
 #include "host/base/syntax.hpp"

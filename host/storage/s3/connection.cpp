@@ -6,6 +6,7 @@
 #include "abi/base/text.hpp"
 #include "host/base/attempt.hpp"
 #include "host/base/per_process.hpp"
+#include "host/net/aws/provider.hpp"
 #include "host/net/aws/web.hpp"
 
 namespace polyhive::storage {
@@ -176,11 +177,7 @@ net::HttpResponse S3Connection::exchange(const S3Request& request, const net::Io
     credentials_ = aws::credentials_for(settings_.login, io);
     aws::sign(signing, credentials_, settings_.region, "s3", std::time(nullptr));
   }
-  std::string lines = "user-agent: polyhive\n";
-  for (const auto& [name, value] : signing.headers) {
-    net::check_header_value(name, value);
-    lines += fmt::format("{}: {}\n", name, value);
-  }
+  const std::string lines = aws::header_lines(signing.headers);
   const std::string url = fmt::format("{}{}{}{}", url_.origin(), path, request.query.empty() ? "" : "?",
                                       aws::canonical_query(request.query));
   const net::WebRequest sent{request.method, url, lines, request.body};

@@ -45,6 +45,9 @@ Parameters values_for(const StorageRequest& request) {
       fail(ErrorCode::invalid_argument, "there is no storage setting {}; after s3. or s3.bucket.NAME. there are {}",
            key, join({std::begin(s3_keys), std::end(s3_keys)}, ", "));
     }
+    if (!is_general && name == "deletable_roots") {
+      fail(ErrorCode::invalid_argument, "{} cannot be set for one bucket; list its folders in s3.deletable_roots", key);
+    }
     if (trim(value).empty()) continue;
     if (is_general) general[name] = trim(value);
     if (key == fmt::format("s3.bucket.{}.{}", request.authority, name)) own[name] = trim(value);

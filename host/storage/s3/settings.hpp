@@ -1,4 +1,4 @@
-// The settings of a storage whose keys start with "s3.". docs/reference/storage.md lists them.
+// The settings of a storage whose keys start with "s3.". docs/reference/s3.md lists them.
 #pragma once
 
 #include "host/net/aws/credentials.hpp"

@@ -178,6 +178,16 @@ def test_a_bad_recording_is_refused_before_anything_is_sent(text: str, cause: st
     assert done.returncode == 2
 
 
+def test_the_calls_that_several_recordings_missed_add_up(tmp_path: Path) -> None:
+    heading = '{"format":"polyhive-recording","version":1,"missed":2}\n'
+    one = heading + _line_with(lambda client: client.send_get_database("default")) + "\n"
+    (tmp_path / "joined").write_text(one * 2)
+    (tmp_path / "single").write_text(one)
+    server = real_server("2.3")
+    check = check_upgrade(server, server, "default", "--calls", tmp_path / "joined", "--calls", tmp_path / "single")
+    assert "no room for 6 calls" in str(check.report["findings"])
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_recordings_may_be_joined_and_saved_by_an_editor(encoding: str, tmp_path: Path) -> None:
     one = _HEADING + _line_with(lambda client: client.send_get_database("default")) + "\n\n"

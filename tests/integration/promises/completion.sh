@@ -24,6 +24,7 @@ expect() {
 # shellcheck disable=SC2016 # The second table's name is meant as it is.
 polyhive -m local:a.db sql -e 'CREATE TABLE orders (a INT); CREATE TABLE `o$(touch harm)` (a INT)' || exit
 expect 'd' 'doctor databases describe diff'
+expect 'ch' 'check-upgrade'
 expect '--user sql sq' 'sql'
 expect 'partitions --wh' '--where'
 expect 'tables --format j' 'json jsonl'

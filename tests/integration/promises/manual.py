@@ -17,28 +17,40 @@ from pathlib import Path
 from integration.promises.stage import Stage
 from support.tools.console import ROOT, DevError, exit_with, output_of, say
 
-_PAGES = (ROOT / "README.md", ROOT / "thrift-idl/README.md", *sorted(ROOT.glob("docs/*.md")))
+_PAGES = (ROOT / "README.md", ROOT / "thrift-idl/README.md", *sorted(ROOT.glob("docs/*/*.md")))
+_MOST_WORDS = 6000
+
+_FROM_TARBALL = "It needs the tarball; the test `packages` follows the guide"
 
 # By page, and by how a command or another block begins. An empty beginning stands for all of the page's.
 _NOT_RUN = {
     ("README.md", "./dev "): "It builds everything, and is what runs this test",
     ("README.md", "ATTACH "): "It needs DuckDB; the test `duckdb` runs it",
+    ("README.md", "import polyhive"): "It needs the package; the test `python_wheel` runs it",
     ("architecture.md", ""): "They are diagrams",
     ("aws.md", "[profile "): "It is AWS's file; the test `glue` logs in with the like",
     ("contributing.md", ""): "They start the servers of other tests, which run them in this way",
     ("daemon.md", "systemctl "): "It needs root and a live systemd",
     ("duckdb.md", ""): "They need DuckDB; the test `duckdb` makes these builds, and runs the SQL",
-    ("embedding.md", "./dev build"): "It builds everything",
-    ("embedding.md", "cmake "): "The tests `installed` and `static` make these builds, which take minutes",
-    ("embedding.md", "cpack "): "The test `installed` makes the package",
-    ("embedding.md", "examples/"): "It needs that build; the test `installed` runs both programs",
+    ("embed-in-an-engine.md", "mkdir "): _FROM_TARBALL,
+    ("embed-in-an-engine.md", "cmake "): _FROM_TARBALL,
+    ("embed-in-an-engine.md", "echo "): _FROM_TARBALL,
+    ("embed-in-an-engine.md", "polyhive/bin/"): _FROM_TARBALL,
+    ("embed-in-an-engine.md", "examples/"): _FROM_TARBALL,
+    ("embedding.md", "cmake "): "The test `static` makes this build, which takes minutes",
+    ("extending.md", ""): "They are excerpts of the source",
     ("glue.md", "polyhive databases -m glue:"): "It needs AWS",
     ("hiveserver2.md", "beeline "): "It needs Java; the test `clients_sql` runs Beeline",
+    ("installing.md", ""): "They need the packages or a build; `packages` and `python_git` install in these ways",
+    ("load-a-vendor-build.md", ""): _FROM_TARBALL,
+    ("old-clients-on-hive-4.md", "spark-sql "): "It needs Spark; the test `clients_spark_4` runs it through the daemon",
+    ("old-clients-on-hive-4.md", "systemctl "): "It needs root and a live systemd",
+    ("packaging.md", ""): "It runs another test",
     ("performance.md", "echo list "): "It needs perf and the replay server of ./dev bench",
     ("performance.md", "perf report"): "It reads what that run records",
     ("python.md", ""): "They need the package; `python_wheel` and `python_git` install it and run the Python",
-    ("vendor-modules.md", "cmake "): "The test `vendor_module` makes this build, which takes minutes",
-    ("vendor-modules.md", "polyhive --modules "): "It needs that build; the test `vendor_module` runs the like",
+    ("tables-from-duckdb.md", ""): "They need the package; `python_wheel` follows the guide",
+    ("tables-from-python.md", ""): "They need the package; `python_wheel` follows the guide",
     ("vendor-modules.md", "(cd tests "): "It needs Java and Maven; the test `patched_hive` runs it",
     ("vendor-modules.md", "FINGERPRINT "): "It is one argument of a call; the test `vendor` builds a module with one",
 }
@@ -84,7 +96,7 @@ def _without_listed(block: Block, used: set[tuple[str, str]]) -> Block:
         used.update(entries)
         return bool(entries)
 
-    parts = re.split(r"(?<=[^\\]\n)", block.text) if block.language == "sh" else [block.text]
+    parts = re.split(r"(?<=[^\\]\n)(?! )", block.text) if block.language == "sh" else [block.text]
     return replace(block, text="".join(part for part in parts if not listed(part)))
 
 
@@ -203,9 +215,14 @@ def _broken_links(page: Path) -> Iterator[str]:
 
 
 def main() -> int:
-    faults = [f"{page.name}: {fault}" for page in _PAGES for fault in _broken_links(page)]
+    faults = [f"{page.name}: {fault}" for page in (*_PAGES, ROOT / "CHANGELOG.md") for fault in _broken_links(page)]
     index = _PAGES[0].read_text()
-    faults += [f"README.md does not list {page.name}" for page in _PAGES[2:] if f"(docs/{page.name})" not in index]
+    faults += [
+        f"README.md does not list {page.name}" for page in _PAGES[2:] if f"({page.relative_to(ROOT)})" not in index
+    ]
+    words = sum(len(page.read_text().split()) for page in _PAGES if page == _PAGES[0] or page.parent.name == "guides")
+    if words >= _MOST_WORDS:
+        faults.append(f"the README and the guides have {words} words; keep them under {_MOST_WORDS}")
     faults += _failing_examples(Path(sys.argv[1]).resolve())
     for fault in faults:
         say(fault)

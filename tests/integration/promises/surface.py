@@ -39,6 +39,7 @@ def _symbols(build: Path) -> Iterator[str]:
     listing = output_of(
         ["nm", "--dynamic", "--defined-only", "--demangle", "--just-symbols", build / "lib/libpolyhive.so"]
     )
+    listing = re.sub(r"\[abi:v\w+\]", "", listing)  # The tag of a release's layout is no part of a program's source.
     for kind in ("string_view", "string"):
         listing = re.sub(
             rf"std::(__cxx11::)?basic_{kind}<char, std::char_traits<char>(, std::allocator<char>)? >", kind, listing
@@ -64,7 +65,7 @@ def _fields(_: Path) -> Iterator[str]:
 
 def _flags(build: Path) -> Iterator[str]:
     program = build / "bin/polyhive"
-    commands = re.findall(r"^  ([a-z]+)  ", output_of([program, "--help"]), re.MULTILINE)
+    commands = re.findall(r"^  ([a-z][a-z-]*)  ", output_of([program, "--help"]), re.MULTILINE)
     for command in ([], *([name] for name in commands)):
         text = output_of([program, *command, "--help"])
         yield re.findall(r"Usage: (.*)", text)[0]
@@ -122,8 +123,8 @@ def _json_keys(build: Path) -> Iterator[str]:
 
 
 def _settings(_: Path) -> Iterator[str]:
-    for source in ("host/settings/keys.cpp", "host/server/server_options.cpp"):
-        yield from re.findall(r'^ +\{"([a-z0-9_.]+)", ', (ROOT / source).read_text(), re.MULTILINE)
+    for source in ("host/settings/key_table.cpp", "host/server/key_table.cpp"):
+        yield from re.findall(r'^ +\{"([a-z0-9_.]+)",', (ROOT / source).read_text(), re.MULTILINE)
 
 
 SURFACES: Mapping[str, Callable[[Path], Iterator[str]]] = {

@@ -26,7 +26,8 @@ def main() -> int:
         shutil.copytree(ROOT / "tests/integration/python", scratch / "integration/python")
         shutil.copy(ROOT / "tests/integration/__init__.py", scratch / "integration")
         shutil.copytree(ROOT / "docs/examples", scratch / "examples")
-        shutil.copy(ROOT / "docs/reference/python.md", scratch)
+        for page in (ROOT / "README.md", ROOT / "docs/reference/python.md", *ROOT.glob("docs/guides/tables-from-*.md")):
+            shutil.copy(page, scratch)
         with chdir(scratch):
             command = [str(python), "-m", "pytest", f"--basetemp={scratch / 'tmp'}", "integration", *options.arguments]
             return run_program(command, {"XDG_CONFIG_HOME": folder, "XDG_STATE_HOME": folder})

@@ -11,6 +11,7 @@ import pytest
 
 from integration.python.lake import Lake, write_parquet
 from polyhive import errors
+from polyhive._reading import time_patterns
 
 _SPARKS_COLUMNS = (("Id", "integer"), ("seen", "timestamp"))
 
@@ -124,3 +125,9 @@ def test_rows_are_counted_by_their_partition_key_alone(lake: Lake, form: str) ->
     (folder / "a").write_text("{}\n{}\n")
     lake.client.repair("d", "t")
     assert lake.plan().to_dataset().to_table(["day"]).to_pydict() == {"day": [1, 1]}
+
+
+def test_numbers_of_any_width_may_not_touch_in_a_pattern_with_an_offset() -> None:
+    assert time_patterns.translate("yyyy-MM-dd'T'HH:mm:ss.SSSXXX", is_sparks=True, is_instant=True)
+    with pytest.raises(errors.UnsupportedError, match="cannot apply d"):
+        time_patterns.translate("yyyyMdXXX", is_sparks=True, is_instant=True)

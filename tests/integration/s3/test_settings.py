@@ -41,6 +41,11 @@ def test_the_settings_of_a_bucket_replace_the_general_ones(small: Lake) -> None:
     assert small.planned("t") == ["old"]
 
 
+def test_deletable_roots_are_refused_for_one_bucket(small: Lake) -> None:
+    small.settings["s3.bucket.lake.deletable_roots"] = "s3://lake/db"
+    assert "list its folders in s3.deletable_roots" in small.refusal("files", "db.t")
+
+
 @pytest.mark.parametrize("scope", ["", "bucket.lake."])
 def test_site_files_give_the_store_the_keys_and_the_encryption(small: Lake, relay: Relay, scope: str) -> None:
     given = {"endpoint": urlsplit(relay.url).netloc, "access.key": minio.KEY, "secret.key": minio.SECRET}

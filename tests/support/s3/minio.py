@@ -22,7 +22,7 @@ _PACKAGE = "minio-server"
 
 def _prepare(folder: Path, port: int, certificates: Path | None) -> Command:
     home = cached_folder(
-        "minio", _PACKAGE, lambda home: conda.install("MinIO", _PACKAGE, home / "prefix", dependencies=False)
+        "minio", _PACKAGE, lambda home: conda.install("MinIO", [_PACKAGE], home / "prefix", dependencies=False)
     )
     (folder / "data" / BUCKET).mkdir(parents=True)
     return [

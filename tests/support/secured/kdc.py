@@ -36,7 +36,9 @@ def _programs() -> dict[str, str]:
             return found
     spec = "krb5=1.21"
     folder = cached_folder(
-        "kerberos/krb5", spec, lambda folder: conda.install("MIT Kerberos", spec, folder / "prefix", dependencies=True)
+        "kerberos/krb5",
+        spec,
+        lambda folder: conda.install("MIT Kerberos", [spec], folder / "prefix", dependencies=True),
     )
     return {name: str(next(folder.glob(f"prefix/*bin/{name}"))) for name in _PROGRAMS}
 

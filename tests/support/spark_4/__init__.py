@@ -29,7 +29,7 @@ JVM_OPTIONS = tuple(
 
 def installation() -> Installation:
     def fill(folder: Path) -> None:
-        conda.install("Spark 4.1", _SPARK, folder / "prefix", dependencies=False)
+        conda.install("Spark 4.1", [_SPARK], folder / "prefix", dependencies=False)
 
     jars = sorted(cached_folder("java/spark", _SPARK, fill).glob("prefix/**/pyspark/jars/*.jar"))
     return Installation(java.jdk(_JAVA), (*jars, *maven.fetch("Iceberg and Delta", _TABLE_FORMATS)))

@@ -10,7 +10,7 @@ BUILD = ROOT / "build/release"
 PYTHON_BUILD = ROOT / "build/python"
 
 
-def _prepare() -> None:
+def prepare() -> None:
     packages.install(packages.BUILD)
     # With these, the compile cache serves every checkout, whatever its folder.
     os.environ["CCACHE_BASEDIR"] = str(ROOT)
@@ -19,7 +19,7 @@ def _prepare() -> None:
 
 def build(*targets: str, preset: str = "release", modules: str = "all", with_duckdb: bool = False) -> None:
     """Once a build folder has been configured `with_duckdb`, it keeps the target polyhive_duckdb."""
-    _prepare()
+    prepare()
     extension = [duckdb.cmake_definition("-D")] if with_duckdb else []
     say(f"Building {' and '.join(targets)} in build/{preset}")
     run(["cmake", "--preset", preset, f"-DPOLYHIVE_RELEASES={modules}", *extension])
@@ -37,7 +37,7 @@ def generate_python(python: Path) -> None:
 
     They have a folder of their own, so that the release preset never needs PyPI.
     """
-    _prepare()
+    prepare()
     nanobind = output_of([python, "-m", "nanobind", "--cmake_dir"]).strip()
     options = ["-DPOLYHIVE_PYTHON=ON", "-DPOLYHIVE_BUILD_TESTS=OFF", "-DPOLYHIVE_RELEASES=4.2"]
     options += [f"-DPython_EXECUTABLE={python}", f"-Dnanobind_DIR={nanobind}"]

@@ -8,7 +8,7 @@ from support.tools.cache import cached_folder
 from support.tools.console import run_quietly
 
 VERSION = os.environ.get("POLYHIVE_DUCKDB_VERSION") or packages.DUCKDB_VERSION
-_NEEDED = ("*.h", "*.hpp", "*.tcc", "*/duckdb_version.txt")
+_NEEDED = ("*.h", "*.hpp", "*.tcc", "*/duckdb_version.txt", "*/LICENSE")
 
 
 def _fetch_source(folder: Path) -> None:
@@ -22,17 +22,21 @@ def _fetch_source(folder: Path) -> None:
     archive.unlink()
 
 
+def source() -> Path:
+    return cached_folder("duckdb/source", (VERSION, _NEEDED), _fetch_source)
+
+
 def cmake_definition(prefix: str) -> str:
     """Installs what the extension is built with, and returns the setting that turns it on."""
     packages.install(packages.DUCKDB)
-    return f"{prefix}POLYHIVE_DUCKDB={cached_folder('duckdb/source', VERSION, _fetch_source)}"
+    return f"{prefix}POLYHIVE_DUCKDB={source()}"
 
 
 def shell() -> Path:
     """That of conda-forge has DuckDB as a shared library, as an extension needs it. That of PyPI has not."""
 
     def fill(folder: Path) -> None:
-        conda.install(f"DuckDB {VERSION}", f"duckdb-cli={VERSION}", folder / "prefix", dependencies=True)
+        conda.install(f"DuckDB {VERSION}", [f"duckdb-cli={VERSION}"], folder / "prefix", dependencies=True)
 
     return cached_folder("duckdb/shell", VERSION, fill) / "prefix/bin/duckdb"
 

@@ -33,7 +33,7 @@ def _major_version(home: Path) -> int | None:
 
 def _fetch(major: int, folder: Path) -> None:
     # The package's dependencies serve graphics, sound and printing only.
-    conda.install(f"Java {major}", f"openjdk={major}", folder / "prefix", dependencies=False)
+    conda.install(f"Java {major}", [f"openjdk={major}"], folder / "prefix", dependencies=False)
 
 
 def jdk(majors: range) -> Path:

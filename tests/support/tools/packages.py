@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from support.tools.cache import cache_root, cached_folder, locked
-from support.tools.console import DevError, run_quietly, say
+from support.tools.console import DevError, output_of, run_quietly, say
 
 BUILD = (
     "g++",
@@ -46,6 +46,7 @@ VENV = ("python3-venv",)
 CERTIFICATES = ("openssl",)
 HDFS = ("curl",)
 BROWSER = ("chromium",)
+SANDBOX = ("bubblewrap",)
 POSTGRESQL = ("postgresql-15",)
 MARIADB = ("mariadb-server-core", "mariadb-client-core")
 
@@ -54,15 +55,18 @@ DUCKDB_VERSION = "1.5.1"
 
 _MYPY = "mypy==2.4.1"
 _NANOBIND = "nanobind==3.1.0"
+_PEXPECT = "pexpect==4.9.0"
 _PYARROW = "pyarrow==27.0.0"
 _PYTEST = "pytest==9.2.0"
 PYPI_LINT = ("ruff==0.17.5", _MYPY, _NANOBIND, _PYTEST)
 PYPI_WHEEL_BUILD = ("scikit-build-core==1.2.1", _NANOBIND)
+PYPI_PACKAGING = (*PYPI_WHEEL_BUILD, "wheel==0.45.1")
+PYPI_PACKAGES_TEST = (_PYTEST, _PEXPECT, "auditwheel==6.4.2")
 PYPI_WHEEL_TEST = (_MYPY, _PYTEST, f"duckdb=={DUCKDB_VERSION}", "pytz==2025.2", "polars==2.2.0", _PYARROW)
 PYPI_CLIENTS_TEST = (
     _PYTEST,
     _PYARROW,
-    "pexpect==4.9.0",
+    _PEXPECT,
     "pyiceberg[hive]==0.12.0",
     "pyhive==0.7.0",
     "pure-sasl==0.6.2",  # These two are an extra of PyHive's, whose name Debian's pip does not match.
@@ -109,6 +113,24 @@ def install(packages: Sequence[str]) -> None:
         for action in (["update"], ["install", "--yes", "--no-install-recommends", *missing]):
             if subprocess.run([*apt, *action], stdout=sys.stderr, check=False).returncode != 0:
                 raise DevError(f"apt-get {action[0]} failed; these are still missing: {names}")
+
+
+def fetch_source(name: str, binary: str, folder: Path) -> Path:
+    """Unpacks Debian's source package `name` below `folder`, from the archive that has the package `binary`.
+
+    apt keeps its lists in that folder, so this needs neither root nor a line for sources in the system's settings.
+    """
+    offers = output_of(["apt-cache", "madison", binary]).splitlines()
+    if not offers:
+        raise DevError(f"apt knows no archive with {binary}; run apt-get update")
+    archive, place, *_ = offers[0].split("|")[2].split()
+    (folder / "sources.list").write_text(f"deb-src {archive} {place.replace('/', ' ')}\n")
+    (folder / "lists/partial").mkdir(parents=True)
+    private = {"Etc::SourceList": "sources.list", "Etc::SourceParts": "none", "State::Lists": "lists", "Cache": "."}
+    apt = ["apt-get", *(f"-oDir::{key}={folder / path}" for key, path in private.items())]
+    run_quietly("Reading Debian's list of sources", [*apt, "update"], folder)
+    run_quietly(f"Fetching the source of {name}", [*apt, "source", name], folder)
+    return next(folder.glob(f"{name}-*/"))
 
 
 def python_environment(requirements: Sequence[str]) -> Path:

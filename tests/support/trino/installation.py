@@ -15,7 +15,7 @@ _PLUGINS = ("hive", "iceberg")
 
 def _from_conda(version: str, home: Path) -> None:
     prefix = home / "prefix"
-    conda.install(f"Trino {version}", f"trino-server={version}", prefix, dependencies=False)
+    conda.install(f"Trino {version}", [f"trino-server={version}"], prefix, dependencies=False)
     for part in ("lib", *(f"plugin/{name}" for name in _PLUGINS)):
         shutil.copytree(prefix / "opt/trino-server" / part, home / part)
     shutil.rmtree(prefix)

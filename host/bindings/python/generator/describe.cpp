@@ -1,4 +1,4 @@
-// Prints the model and the operations as the compiler sees them, for generate.py: one Python literal on each line.
+// Prints the model and the operations as the compiler sees them, for declarations.py: one Python literal a line.
 
 #include <iomanip>
 #include <iostream>

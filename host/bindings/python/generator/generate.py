@@ -1,32 +1,11 @@
-"""Writes the package's typed modules: `generate.py DESCRIBE FOLDER HEADER_FOLDER...`.
+"""Writes the package's typed modules: `python -m generator.generate DESCRIBE FOLDER`."""
 
-Names, types and defaults come from the program DESCRIBE. Only the docstrings are read from the text of the headers.
-"""
-
-import ast
 import itertools
-import re
-import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-# A name, or ("optional", T), ("list", T) or ("dict", K, V).
-Type = str | tuple["Type", ...]
-Field = tuple[str, Type, object]
-
-# In C++ every field of a request has a default. Python requires a field whose default is blank, except for these.
-_MAY_BE_BLANK = {"filter"}
-
-_OWN_DOCS = {
-    "list_partitions": "Finds the matching names now, and fetches the partitions as the listing is read.",
-    "acquire_lock": "Waits for a lock until the timeout. Use the result in a `with` statement.",
-    "repair": "Adds the partitions that have a folder under the table's location, and with `drop` drops those without.",
-    "recover": "Finishes or undoes each interrupted commit, as the user who began it.",
-}
-
-# Only Python applies a plan's residual, so only it refuses a scan for this reason.
-_OWN_VALUES = {"Reason": ["residual"]}
+from generator.declarations import Declarations, Field, Type, annotation, is_required
 
 _MODEL = '''"""What a metastore stores. Generated from the C++ model, with its names and defaults."""
 
@@ -77,34 +56,6 @@ from polyhive.model import *
 _ON_FINDING = "on_finding: Is called with each finding, perhaps on another thread. The report then keeps none."
 
 
-def _annotation(kind: Type, sequence: str = "list", mapping: str = "dict") -> str:
-    def inner(part: Type) -> str:
-        return _annotation(part, sequence, mapping)
-
-    match kind:
-        case str():
-            return kind
-        case ("optional", value):
-            return f"{inner(value)} | None"
-        case ("list", item):
-            return f"{sequence}[{inner(item)}]"
-        case ("dict", ("list", item), value):
-            return f"{mapping}[tuple[{inner(item)}, ...], {inner(value)}]"
-        case ("dict", key, value):
-            return f"{mapping}[{inner(key)}, {inner(value)}]"
-    raise ValueError(f"Python has no type for {kind}")
-
-
-def _struct_docs(headers: str) -> dict[str, str]:
-    """The comment above each struct, followed by those beside its members."""
-    docs = {}
-    for above, name, body in re.findall(r"^((?:///.*\n)*)struct (\w+) [^;\n]*\{\n((?:.*\n)*?)\};", headers, re.M):
-        members = re.findall(r"^  \S[^=\n]*? (?!Response)(\w+)(?:\{\}| = .*); +///< (.*)", body, re.M)
-        parts = [re.sub(r"(?m)^/// ?", "", above), "\n".join(f"{member}: {doc}" for member, doc in members)]
-        docs[name] = "\n".join(parts).strip()
-    return docs
-
-
 def _docstring(text: str | None, indent: int) -> Iterator[str]:
     if text:
         escaped = text.replace("\\", "\\\\").replace('"', '\\"')
@@ -120,15 +71,16 @@ def _dataclass(name: str, fields: list[Field], doc: str | None) -> Iterator[str]
         value = f"dataclasses.field(default_factory={factory})" if default is ... else repr(default)
         if field == "as_read":  # Two reads of the same object are equal.
             value = "dataclasses.field(default=None, compare=False, repr=False)"
-        yield f"    {field}: {_annotation(kind)} = {value}"
+        yield f"    {field}: {annotation(kind)} = {value}"
 
 
 def _parameter(name: str, kind: Type, default: object) -> str:
-    declared = f"{name}: {_annotation(kind, 'Sequence', 'Mapping')}"
+    declared = f"{name}: {annotation(kind, 'Sequence', 'Mapping')}"
+    if is_required(name, kind, default):
+        return declared
     if default is ...:
-        return declared if isinstance(kind, str) else f"{declared} = {'()' if kind[0] == 'list' else '{}'}"
-    is_blank = kind != "bool" and default in ("", 0, "unset")
-    return declared if is_blank and name not in _MAY_BE_BLANK else f"{declared} = {default!r}"
+        return f"{declared} = {'()' if kind[0] == 'list' else '{}'}"
+    return f"{declared} = {default!r}"
 
 
 def _keywords(fields: list[Field]) -> str:
@@ -141,10 +93,10 @@ def _method(name: str, fields: list[Field], response: Type, doc: str | None) -> 
     leading = list(itertools.takewhile(lambda parameter: " = " not in parameter, declared))
     keywords = declared[len(leading) :]
     parameters = ["self", *leading, *(["*", *keywords] if keywords else [])]
-    yield f"\n    def {name}({', '.join(parameters)}) -> {_annotation(response)}:"
+    yield f"\n    def {name}({', '.join(parameters)}) -> {annotation(response)}:"
     yield from _docstring(doc, 8)
     call = f"self._caller.perform({name!r}, {_keywords(fields)})"
-    yield f"        {call}" if response == "None" else f"        return typing.cast({_annotation(response)!r}, {call})"
+    yield f"        {call}" if response == "None" else f"        return typing.cast({annotation(response)!r}, {call})"
 
 
 def _function(name: str, fields: list[Field], response: Type, doc: str, is_job: bool) -> Iterator[str]:
@@ -155,43 +107,41 @@ def _function(name: str, fields: list[Field], response: Type, doc: str, is_job: 
     if is_job:
         parameters.append("on_finding: Callable[[Finding], object] | None = None")
         arguments.append("on_finding")
-    yield f"\n\ndef {name}({', '.join(parameters)}) -> {_annotation(response)}:"
+    yield f"\n\ndef {name}({', '.join(parameters)}) -> {annotation(response)}:"
     yield from _docstring(doc, 4)
     yield f"    return _native.{name}({', '.join(arguments)})"
 
 
-def _exception(code: str, headers: str) -> Iterator[str]:
+def _exception(code: str, meaning: str) -> Iterator[str]:
     yield f"\n\nclass {code.removesuffix('_error').title().replace('_', '')}Error(Error):"
-    if comment := re.search(rf"^  {code}, +// (.)(.*)", headers, re.M):
-        yield from _docstring(f"{comment[1].upper()}{comment[2]}.", 4)
+    yield from _docstring(meaning, 4)
     yield f"    code = {code!r}"
 
 
-def main(describe: str, folder: str, *includes: str) -> None:
-    headers = "".join(header.read_text("utf-8") for each in includes for header in sorted(Path(each).rglob("*.hpp")))
-    docs = _struct_docs(headers)
+def main(describe: str, folder: str) -> None:
+    declared = Declarations(describe)
     model, errors, operations, migration = [_MODEL], [_ERRORS], [_OPERATIONS], [_MIGRATION]
     names = []
-    for line in subprocess.run([describe], stdout=subprocess.PIPE, text=True, check=True).stdout.splitlines():
-        match ast.literal_eval(line):
+    for entry in declared.entries:
+        match entry:
             case ("errors", codes):
                 for code in codes.split(", ")[1:]:
-                    errors += _exception(code, headers)
+                    errors += _exception(code, declared.value_meaning("ErrorCode", code))
             case ("enum", name, values):
                 names.append(name)
-                model.append(f"\n\n{name} = typing.Literal{values.split(', ') + _OWN_VALUES.get(name, [])!r}")
+                model.append(f"\n\n{name} = typing.Literal{declared.values(name, values)!r}")
             case ("struct", name, fields):
                 names.append(name)
-                model += _dataclass(name, fields, docs.get(name))
+                model += _dataclass(name, fields, declared.comment(name).whole())
             case ("method", name, request, fields, response):
-                operations += _method(name, fields, response, _OWN_DOCS.get(name, docs.get(request)))
+                operations += _method(name, fields, response, declared.method_comment(name, request).whole())
             case ("job", name, options, fields, response):
-                doc = "\n".join([docs[options], docs["JobOptions"], _ON_FINDING])
+                doc = f"{declared.comment(options).whole()}\n{_ON_FINDING}"
                 migration += _function(name, fields, response, doc, is_job=True)
             case ("check", name, options, fields, response):
-                migration += _function(name, fields, response, docs[options], is_job=False)
+                migration += _function(name, fields, response, declared.comment(options).whole(), is_job=False)
             case _:
-                raise ValueError(f"cannot read the description {line}")
+                raise ValueError(f"cannot read the description {entry}")
     model.append(f"\n\n__all__ = {sorted(names)!r}")
 
     Path(folder).mkdir(parents=True, exist_ok=True)

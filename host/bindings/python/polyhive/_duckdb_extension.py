@@ -18,7 +18,9 @@ def load_duckdb_extension(connection: Any, path: str | os.PathLike[str] | None =
     path: An extension to load in place of the package's own.
     """
     if path is None and not _PACKAGED.exists():
-        raise UnsupportedError("this package was built without DuckDB's extension; docs/reference/duckdb.md says how to add it")
+        raise UnsupportedError(
+            "this package was built without DuckDB's extension; docs/reference/duckdb.md says how to add it"
+        )
     if connection.execute("SELECT current_setting('allow_unsigned_extensions')").fetchone() != (True,):
         raise InvalidArgumentError(
             "DuckDB loads this extension only after duckdb.connect(config={'allow_unsigned_extensions': True})"

@@ -40,14 +40,14 @@ def translate(pattern: str, *, is_sparks: bool, is_instant: bool = False) -> str
     after_open_number = False
     for found in re.finditer(r"(?s)'([^']+)'(?!')|([A-Za-z])\2*|.", pattern):
         token, letter = found[0], found[2]
-        if token in fields and not (letter and (letter in letters or after_open_number)):
+        if token in fields and not (letter and (letter in letters or (after_open_number and letter != "X"))):
             parts.append(fields[token])
             letters += letter or ""
         elif letter or token in "'[]{}#":
             refuse("read_option", f"pyarrow cannot apply {token} in the pattern {pattern!r}")
         else:
             parts.append(literal(found[1] or token))
-        after_open_number = letter is not None and (len(token) == 1 or letter == "S") and "XXX" not in pattern
+        after_open_number = letter is not None and (len(token) == 1 or letter == "S")
     # Engines fill in a field that is left out in different ways, unless all the smaller ones are left out too.
     is_whole = set(letters) - {"X"} in (set("yMdHmsS"[:count]) for count in range(3, 8))
     if not is_whole or ("X" in letters and not is_instant):

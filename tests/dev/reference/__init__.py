@@ -1,0 +1,1 @@
+"""Generates the parts of docs/reference that follow from declarations."""
