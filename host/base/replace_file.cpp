@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include "abi/base/failure.hpp"
+#include "host/base/thread_id.hpp"
 
 namespace polyhive {
 
@@ -19,7 +20,7 @@ void replace_file(const std::filesystem::path& path, std::string_view bytes, mod
   // To rename over a device, such as /dev/null, would remove it.
   std::error_code ignored;
   if (is_other(status(path, ignored))) fail(ErrorCode::invalid_argument, "{} is not a regular file", path.native());
-  const std::filesystem::path part = path.parent_path() / fmt::format(".{}.{}", path.filename().native(), gettid());
+  const std::filesystem::path part = path.parent_path() / fmt::format(".{}.{}", path.filename().native(), thread_id());
   unlink(part.c_str());  // A process that was killed may have left it.
   const Descriptor file(::open(part.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
   if (file && write_all(file, bytes) && fsync(file.get()) == 0 && rename(part.c_str(), path.c_str()) == 0) return;

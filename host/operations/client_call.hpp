@@ -2,6 +2,7 @@
 #pragma once
 
 #include "abi/base/failure.hpp"
+#include "host/base/thread_id.hpp"
 #include "host/operations/backend.hpp"
 
 namespace polyhive::operations {
@@ -53,7 +54,7 @@ class ClientCall {
   const CallOptions& options() const { return options_; }
 
   /// The thread that the call is made for.
-  std::int32_t thread() const { return options_.thread.value_or(gettid()); }
+  std::int32_t thread() const { return options_.thread.value_or(thread_id()); }
   const CallContext& context() const { return context_; }
   const Deadline& deadline() const { return deadline_; }
 

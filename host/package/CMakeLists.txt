@@ -23,7 +23,8 @@ install(FILES polyhive.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion
 if(NOT CMAKE_CROSSCOMPILING AND NOT POLYHIVE_SANITIZE MATCHES fuzzer)
   set(page ${PROJECT_BINARY_DIR}/polyhive.1)
   add_custom_command(OUTPUT ${page}
-    COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/manual_page.py $<TARGET_FILE:polyhive_program> ${page}
+    COMMAND ${CMAKE_COMMAND} -E env ${POLYHIVE_RUN_ENVIRONMENT}
+            $<TARGET_FILE:Python3::Interpreter> -B ${CMAKE_CURRENT_SOURCE_DIR}/manual_page.py $<TARGET_FILE:polyhive_program> ${page}
     DEPENDS polyhive_program manual_page.py COMMENT "Writing the manual page" VERBATIM)
   add_custom_target(polyhive_manual_page ALL DEPENDS ${page})
   add_dependencies(polyhive_product polyhive_manual_page)

@@ -25,6 +25,9 @@ foreach(kind EXE SHARED MODULE)
 endforeach()
 set(CMAKE_CXX_STANDARD_LIBRARIES_INIT "-ldl -lresolv -lrt")  # Parts of libc itself since glibc 2.34.
 
+# The build runs the program once, before its libraries are bundled.
+set(POLYHIVE_RUN_ENVIRONMENT LD_LIBRARY_PATH=${libraries}/lib)
+
 # DuckDB's extension ends in a footer, so it cannot be edited afterwards to find bundled libraries.
 set(ZLIB_LIBRARY ${libraries}/lib/libz.a CACHE FILEPATH "")
 set(BZIP2_LIBRARY_RELEASE ${libraries}/lib/libbz2.a CACHE FILEPATH "")

@@ -5,6 +5,8 @@
 
 #include <future>
 
+#include "host/base/thread_id.hpp"
+
 namespace polyhive::duck {
 namespace {
 
@@ -13,7 +15,9 @@ constexpr std::chrono::milliseconds signal_interval{20};
 /// A few functions of Python's stable ABI, which are null in any other program.
 class Python {
  public:
-  bool runs_this_thread() const { return is_initialized_ != nullptr && gettid() == getpid() && is_initialized_() != 0; }
+  bool runs_this_thread() const {
+    return is_initialized_ != nullptr && thread_id() == getpid() && is_initialized_() != 0;
+  }
 
   /// Runs the handlers of signals that have come, and tells whether one raised, as that of Ctrl-C does.
   bool is_interrupted() const {

@@ -5,6 +5,7 @@
 
 #include <mutex>
 
+#include "host/base/thread_id.hpp"
 #include "host/bindings/python/waiting.hpp"
 #include "polyhive/client.hpp"
 
@@ -35,7 +36,7 @@ struct Caller {
   Call begin() const {
     Call call{std::make_shared<const CancellationToken>(), options};
     call.options.cancellation = *call.stop;
-    call.options.thread = gettid();  // The main thread's calls run on another, so that Ctrl-C can end them.
+    call.options.thread = thread_id();  // The main thread's calls run on another, so that Ctrl-C can end them.
     if (cancellation) cancellation->add(call.stop);
     if (partial) {
       call.skipped = std::make_shared<Names>();

@@ -4,6 +4,7 @@
 
 #include <future>
 
+#include "host/base/thread_id.hpp"
 #include "host/bindings/python/convert.hpp"
 
 namespace polyhive::python {
@@ -12,7 +13,7 @@ namespace {
 constexpr std::chrono::milliseconds signal_interval{20};
 
 /// Python runs the handlers of signals on this thread alone.
-bool is_main_thread() { return gettid() == getpid(); }
+bool is_main_thread() { return thread_id() == getpid(); }
 
 }  // namespace
 

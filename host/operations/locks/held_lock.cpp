@@ -4,6 +4,7 @@
 #include <random>
 
 #include "host/base/out_of_memory.hpp"
+#include "host/base/thread_id.hpp"
 #include "host/operations/locks/lock_book.hpp"
 #include "host/operations/locks/lock_owner.hpp"
 #include "host/operations/locks/lock_tables.hpp"
@@ -240,7 +241,7 @@ std::int64_t LockGuard::id() const { return lock_->opener().backend().tag_lock(l
 Result<void> LockGuard::check() const {
   return attempt([&] {
     lock_->check(lock_->opener().renewed());
-    lock_->opener().backend().locks->share_with(lock_->id(), gettid());
+    lock_->opener().backend().locks->share_with(lock_->id(), thread_id());
   });
 }
 

@@ -32,7 +32,7 @@ class PortableBuild:
             python = self._toolchain / f"python{version}/bin/python"
             forget_last_python = ["-UPython_*", "-U_Python_*", "-UNB_*"]
             options = [f"-DPython_EXECUTABLE={python}", f"-Dnanobind_DIR={nanobind}", duckdb.cmake_definition("-D")]
-            run([self._cmake, "--preset", "portable", *forget_last_python, *options])
+            run([self._cmake, "--preset", "portable", "-Wno-dev", *forget_last_python, *options])
             run([self._cmake, "--build", _FOLDER, "--target", "polyhive_product", "polyhive_wheel"])
             self.install(python_tree, "python")
 

@@ -53,12 +53,14 @@ class Licences:
         """`bundled` are the files of the toolchain that the package holds."""
         libraries = toolchain / "libraries"
         files = {str(file.relative_to(libraries)) for file in bundled}
-        records = [json.loads(record.read_text()) for record in toolchain.glob("*/conda-meta/*.json")]
+        records = [json.loads(record.read_text()) for record in libraries.glob("conda-meta/*.json")]
         for record in records:
             name = record["name"]
-            if name in (*_STATIC, "libstdcxx-devel_linux-64") or files.intersection(record["files"]):
+            if name in _STATIC or files.intersection(record["files"]):
                 texts = (toolchain / "licences" / name).rglob("*")
                 self._add(name, f"conda-forge's {name} {record['version']}", filter(Path.is_file, texts))
+        runtime = [*toolchain.glob("compiler/share/licenses/libstdc++/*"), Path("/usr/share/common-licenses/GPL-3")]
+        self._add("libstdc++", "conda-forge's libstdcxx-devel_linux-64", runtime)
         self.add_debian("prometheus-cpp", "prometheus-cpp-dev")
 
     def add_duckdb(self) -> None:

@@ -6,7 +6,7 @@ host/package/portable.cmake reads the folder that this makes:
     libraries/   the shared libraries that are bundled, built for that glibc or an older one
     runtime/     the oldest C++ runtime that a machine may have, and a static library with what that one lacks
     python3.N/   an interpreter for each build of the Python extension
-    licences/    the licence files of all these, by package
+    licences/    the licence files of the libraries, by package
 """
 
 import json
@@ -49,6 +49,7 @@ _PREFIX_AT_RUN_TIME = "/opt/polyhive"
 # The members of GCC's libstdc++.a that have what was added after GCC 7. None holds state that the shared library has
 # too, which is why they can be linked beside it. A use of any other is a linker error.
 _NEWER_PARTS = (
+    "cow-stdexcept.o",
     "eh_ptr.o",
     "floating_from_chars.o",
     "floating_to_chars.o",
@@ -56,6 +57,8 @@ _NEWER_PARTS = (
     "fs_ops.o",
     "fs_path.o",
     "functexcept.o",
+    "futex.o",
+    "lt5-sstream-inst.o",  # That of C++20.
     "memory_resource.o",
     "shared_ptr.o",
     "snprintf_lite.o",
@@ -77,14 +80,13 @@ def _join_runtimes(compiler: Path, runtime: Path) -> None:
 
     A wholly static runtime would give a process two, and exceptions cross between DuckDB and its extension.
     """
-    archiver = compiler / f"bin/{TARGET}-ar"
-    whole = output_of([compiler / f"bin/{TARGET}-g++", "-print-file-name=libstdc++.a"]).strip()
-    with tempfile.TemporaryDirectory() as folder:
-        output_of([archiver, "x", whole, *_NEWER_PARTS], Path(folder))
-        # The shared library keeps the first of these to itself. Both end the process.
-        renaming = "--redefine-sym=_ZN10__cxxabiv111__terminateEPFvvE=_ZSt9terminatev"
-        output_of([compiler / f"bin/{TARGET}-objcopy", renaming, "eh_ptr.o"], Path(folder))
-        output_of([archiver, "rcs", runtime / "lib/libstdc++_newer.a", *_NEWER_PARTS], Path(folder))
+    tool = f"{compiler}/bin/{TARGET}-"
+    newer = runtime / "lib/libstdc++_newer.a"
+    shutil.copyfile(output_of([f"{tool}g++", "-print-file-name=libstdc++.a"]).strip(), newer)
+    others = [member for member in output_of([f"{tool}ar", "t", newer]).split() if member not in _NEWER_PARTS]
+    output_of([f"{tool}ar", "ds", newer, *others])
+    # The shared library keeps the first of these to itself. Both end the process.
+    output_of([f"{tool}objcopy", "--redefine-sym=_ZN10__cxxabiv111__terminateEPFvvE=_ZSt9terminatev", newer])
     script = runtime / "lib/libstdc++.so"
     script.unlink()
     script.write_text("INPUT(libstdc++.so.6 libstdc++_newer.a)\n")
@@ -119,14 +121,14 @@ def _install(folder: Path) -> None:
     conda.install("an old C++ runtime", _RUNTIME, runtime, dependencies=False)
     for version in PYTHONS:
         conda.install(f"Python {version}", [f"python={version}"], folder / f"python{version}", dependencies=True)
+    (libraries / "include/iconv.h").unlink()  # It would hide glibc's, which every other build uses.
     _drop_search_path(compiler)
     _join_runtimes(compiler, runtime)
     _build_prometheus(folder)
-    for prefix in (compiler, libraries):
-        _keep_licences(prefix, folder / "licences")
+    _keep_licences(libraries, folder / "licences")
 
 
 def toolchain() -> Path:
     if platform.machine() != MACHINE:
         raise DevError(f"portable packages are built on {MACHINE} only, and this is {platform.machine()}")
-    return cached_folder("toolchain", (_COMPILER, _RUNTIME, _LIBRARIES, _NEWER_PARTS, PYTHONS), _install)
+    return cached_folder("toolchain", (_COMPILER, _RUNTIME, _LIBRARIES, _NEWER_PARTS, PYTHONS), _install).resolve()

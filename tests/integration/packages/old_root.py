@@ -15,7 +15,8 @@ class OldRoot:
         self.folder = folder
         self.mounts: list[Path] = []
         tools = toolchain()
-        shutil.copytree(tools / "compiler" / TARGET / "sysroot/lib64", folder / "lib64")
+        for part in ("lib64", "usr/lib64/gconv"):
+            shutil.copytree(tools / "compiler" / TARGET / "sysroot" / part, folder / part)
         for library in ("libstdc++.so.6", "libgcc_s.so.1"):
             shutil.copy(tools / "runtime/lib" / library, folder / "lib64")
         self.write("/etc/passwd", f"tester:x:{os.getuid()}:{os.getgid()}::/tmp:/bin/false\n")

@@ -36,7 +36,8 @@ def test_every_module_is_there_and_works(root: OldRoot, program: Path) -> None:
     script = (
         "CREATE TABLE t (a DOUBLE) PARTITIONED BY (k FLOAT); ALTER TABLE t ADD PARTITION (k = 1.5); SHOW PARTITIONS t"
     )
-    assert "k=1.5" in root.output_of(program, "-m", "local:lake.db", "sql", "-e", script)
+    root.write("/tmp/script.sql", script.encode("utf-16"))
+    assert "k=1.5" in root.output_of(program, "-m", "local:lake.db", "sql", "-f", "script.sql")
 
 
 @pytest.mark.parametrize("server", ["kerberos", "kerberos-old"])

@@ -25,7 +25,7 @@ An operation has the same name and the same fields in every API:
 | C++ | `client.list_tables({.database = "sales", .pattern = "o*"})` |
 | The command line, and as JSON in C | `polyhive call list_tables '{"database": "sales", "pattern": "o*"}'` |
 
-Types and defaults are written as in Python. In JSON, `None` is an absent key and `bytes` are in Base64.
+Types and defaults are written as in Python. In JSON, `None` is an absent key and `bytes` are `{"$base64": "..."}`.
 `list_partitions`, `acquire_lock` and the last two topics are Python's methods; the other APIs have their own calls for
 them. For scans and transactions, see [Python](python.md#read-a-table).
 """
