@@ -107,21 +107,21 @@ struct FetchSerdeColumns : GetTable {
   using Response = std::vector<Column>;
 };
 
+/// A hint, which a module may pass over: only names are wanted that have one of a few texts at one more key.
+struct ValueChoice {
+  std::int32_t key{};
+  Names texts{};
+  bool are_starts{};  ///< The value may go on after the text. The key is then after the leading ones, and not last.
+  POLYHIVE_FIELDS(ValueChoice, key, texts, are_starts);
+};
+
 /// Returns, in no order, the names that have `values` at their leading keys, and perhaps others. An empty value is any.
 struct FetchPartitionNames {
-  /// A hint, which a module may pass over: only names are wanted that have one of a few texts at one more key.
-  struct Choice {
-    std::int32_t key{};
-    Names texts{};
-    bool are_starts{};  ///< The value may go on after the text. The key is then after those of `values`, and not last.
-    POLYHIVE_FIELDS(Choice, key, texts, are_starts);
-  };
-
   using Response = Names;
   std::string database{};
   std::string table{};
   Names values{};
-  std::optional<Choice> choice{};
+  std::optional<ValueChoice> choice{};
   POLYHIVE_FIELDS(FetchPartitionNames, database, table, values, choice);
   POLYHIVE_ROLES(as::database(database), as::table(table));
 };

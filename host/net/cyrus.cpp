@@ -1,6 +1,7 @@
 #include "host/net/cyrus.hpp"
 
 #include <dlfcn.h>
+#include <openssl/provider.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -46,7 +47,11 @@ void find_bundled_plugin() {
   if (dladdr(reinterpret_cast<void*>(&sasl_set_path), &library) == 0) return;
   std::string folder = std::filesystem::path(library.dli_fname).replace_filename("polyhive-sasl");
   std::error_code ignored;
-  if (std::filesystem::is_directory(folder, ignored)) sasl_set_path(SASL_PATH_TYPE_PLUGIN, folder.data());
+  if (!std::filesystem::is_directory(folder, ignored)) return;
+  sasl_set_path(SASL_PATH_TYPE_PLUGIN, folder.data());
+  // That plugin crashes at the level `privacy` unless OpenSSL has RC4. The bundled OpenSSL is Polyhive's alone.
+  static const OSSL_PROVIDER* const legacy = OSSL_PROVIDER_try_load(nullptr, "legacy", 1);
+  if (legacy == nullptr) fail(ErrorCode::internal, "the bundled OpenSSL has no RC4, which delegation tokens need");
 }
 
 sasl_callback_t no_log() noexcept { return callback(SASL_CB_LOG, ignore_log); }

@@ -30,8 +30,8 @@ fs::path missing_file(std::string_view uri) {
 void require_local_file(std::string_view uri) {
   const fs::path path = missing_file(uri);
   if (path.empty()) return;
-  fail(ErrorCode::not_found, "there is no metastore at {}; check the path, or make one with a first write",
-       path.native());
+  fail(ErrorCode::not_found,
+       "there is no metastore at {}; check the path, or make one with a write such as CREATE DATABASE", path.native());
 }
 
 void make_local_file(std::string_view uri) {

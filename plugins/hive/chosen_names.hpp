@@ -22,8 +22,7 @@ inline bool goes_on_after(std::string_view name, std::size_t key, std::string_vi
 
 /// `fetch(values)` returns names in CBOR. Returns all that it gives for each text, or nothing if those may be too few.
 template <class Fetch>
-std::optional<std::string> fetch_chosen_names(Names values, const op::FetchPartitionNames::Choice& choice,
-                                              const Fetch& fetch) {
+std::optional<std::string> fetch_chosen_names(Names values, const op::ValueChoice& choice, const Fetch& fetch) {
   const auto key = static_cast<std::size_t>(choice.key);
   values.resize(std::max(values.size(), key + 1));
   std::vector<std::string> replies;

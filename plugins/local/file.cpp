@@ -87,7 +87,8 @@ void File::require_usable_path() const {
   std::error_code ignored;
   const fs::file_status status = fs::status(path_, ignored);
   if (status.type() == fs::file_type::not_found) {
-    fail(not_found, "there is no metastore at {}; check the path, or make one with a first write", path_.native());
+    fail(not_found, "there is no metastore at {}; check the path, or make one with a write such as CREATE DATABASE",
+         path_.native());
   }
   if (fs::exists(status) && !fs::is_regular_file(status)) {
     fail(invalid_argument, "{} is not a regular file; local: takes one, as in local:metastore.db", path_.native());

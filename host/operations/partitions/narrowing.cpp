@@ -7,8 +7,6 @@
 namespace polyhive::operations {
 namespace {
 
-using Choice = op::FetchPartitionNames::Choice;
-
 /// Servers turn a value into a regular expression or a LIKE pattern. In both, '.' and '_' at worst match too much, but
 /// other punctuation can match too little.
 constexpr std::string_view safe_to_send = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-";
@@ -18,7 +16,7 @@ bool is_safe(std::string_view text) {
 }
 
 /// The first key that narrows the names further than `values` do.
-std::optional<Choice> choose(const Table& table, const Names& values, const Confined& confined) {
+std::optional<op::ValueChoice> choose(const Table& table, const Names& values, const Confined& confined) {
   for (auto [key, spellings] : confined) {
     if (key < values.size() && !values[key].empty()) continue;
     if (spellings.are_starts) {
@@ -27,7 +25,7 @@ std::optional<Choice> choose(const Table& table, const Names& values, const Conf
         text.resize(std::min(text.size(), text.find_first_not_of(safe_to_send)));
     }
     if (std::ranges::all_of(spellings.texts, is_safe)) {
-      return Choice{static_cast<std::int32_t>(key), std::move(spellings.texts), spellings.are_starts};
+      return op::ValueChoice{static_cast<std::int32_t>(key), std::move(spellings.texts), spellings.are_starts};
     }
   }
   return std::nullopt;

@@ -36,6 +36,7 @@ _LIBRARIES = (
     "krb5=1.21",
     "cyrus-sasl=2.1",
     "libedit",
+    "ncurses=6.4",  # Later builds expect the descriptions of terminals in folders that no Linux system has.
     "elfutils",
     "pugixml=1.15",
     "zlib",
@@ -131,4 +132,4 @@ def _install(folder: Path) -> None:
 def toolchain() -> Path:
     if platform.machine() != MACHINE:
         raise DevError(f"portable packages are built on {MACHINE} only, and this is {platform.machine()}")
-    return cached_folder("toolchain", (_COMPILER, _RUNTIME, _LIBRARIES, _NEWER_PARTS, PYTHONS), _install).resolve()
+    return cached_folder("toolchain", (_COMPILER, _RUNTIME, _LIBRARIES, _NEWER_PARTS, PYTHONS), _install)

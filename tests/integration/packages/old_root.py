@@ -22,7 +22,8 @@ class OldRoot:
         self.write("/etc/passwd", f"tester:x:{os.getuid()}:{os.getgid()}::/tmp:/bin/false\n")
         self.write("/etc/hosts", "127.0.0.1 localhost\n")
         self.write("/etc/nsswitch.conf", "passwd: files\ngroup: files\nhosts: files\n")
-        (folder / "tmp").mkdir()
+        for scratch in ("tmp", "var/tmp"):
+            (folder / scratch).mkdir(parents=True)
 
     def write(self, path: str, content: str | bytes) -> None:
         file = self.folder / path.lstrip("/")
@@ -44,5 +45,5 @@ class OldRoot:
 
     def output_of(self, *words: str | Path, **variables: str) -> str:
         ran = self.run(*words, **variables)
-        assert ran.returncode == 0, ran.stdout + ran.stderr
+        assert ran.returncode == 0, f"status {ran.returncode}: {ran.stdout}{ran.stderr}"
         return ran.stdout

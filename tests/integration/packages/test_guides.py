@@ -52,7 +52,7 @@ def test_the_guide_to_a_vendors_build(tmp_path: Path) -> None:
     """
     script = "".join([*steps, table, own_call]).replace("thrift://metastore:9083", uri).replace("sales", database)
     printed = _shell(script, tmp_path)
-    assert re.search(r"(?m)^acme-2.3 ", printed)
+    assert re.findall(r"(?m)(\S+) +indexes +(\w+)", printed) == [("hive-2.3", "works"), ("acme-2.3", "unsupported")]
     assert printed.split()[-1] == "1"
 
 

@@ -43,6 +43,7 @@ _NOT_RUN = {
     ("hiveserver2.md", "beeline "): "It needs Java; the test `clients_sql` runs Beeline",
     ("installing.md", ""): "They need the packages or a build; `packages` and `python_git` install in these ways",
     ("load-a-vendor-build.md", ""): _FROM_TARBALL,
+    ("old-clients-on-hive-4.md", "polyhive serve --config"): "Its callers need a KDC; a daemon does load the file",
     ("old-clients-on-hive-4.md", "spark-sql "): "It needs Spark; the test `clients_spark_4` runs it through the daemon",
     ("old-clients-on-hive-4.md", "systemctl "): "It needs root and a live systemd",
     ("packaging.md", ""): "It runs another test",
@@ -111,7 +112,7 @@ def _load_settings(stage: Stage, block: Block) -> None:
     stage.environment["POLYHIVE_CONFIG"] = str(stage.write("etc/polyhive/config.toml", block.text))
     settings = tomllib.loads(block.text)
     if "default" in settings:
-        del stage.environment["POLYHIVE_METASTORE"]
+        stage.environment.pop("POLYHIVE_METASTORE", None)
     for option in ("", *(f"-m {name}" for name in settings.get("metastores", ()) if name != settings.get("default"))):
         with stage.daemon(f"polyhive serve {option}"):
             pass
@@ -119,11 +120,13 @@ def _load_settings(stage: Stage, block: Block) -> None:
 
 def _run_commands(stage: Stage, block: Block) -> None:
     if not block.text.startswith("polyhive serve"):
-        stage.run(block.text)
+        ends_in_a_check = block.text.splitlines()[-1].startswith("polyhive check-upgrade")
+        stage.run(block.text, statuses=(0, 3) if ends_in_a_check else (0,))
         return
     for command in block.text.splitlines():
         with stage.daemon(command) as addresses:
-            stage.run("polyhive describe sales.orders", POLYHIVE_METASTORE=json.loads(addresses)["metastore"])
+            read = "databases" if "thrift://new" in command else "describe sales.orders"
+            stage.run(f"polyhive {read}", POLYHIVE_METASTORE=json.loads(addresses)["metastore"])
 
 
 def _run_session(stage: Stage, block: Block) -> None:
@@ -151,7 +154,9 @@ def _run_page(blocks: list[Block], build: Path) -> None:
             re.search("sales|polyhive serve", each.text) and "=local:" not in each.text for each in blocks
         )
         with stage.sales() if needs_table else nullcontext():
-            for block in sorted(blocks, key=lambda block: block.language != "toml"):
+            # A guide is followed in order. Elsewhere, the commands use the page's settings wherever those stand.
+            in_order = blocks[0].page.parent.name == "guides"
+            for block in sorted(blocks, key=lambda block: in_order or block.language != "toml"):
                 _STAGED[block.language](stage, block)
 
 
@@ -207,7 +212,7 @@ def _anchors(page: Path) -> set[str]:
 
 
 def _broken_links(page: Path) -> Iterator[str]:
-    prose = re.sub(r"```.*?```", "", page.read_text(), flags=re.DOTALL)
+    prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text(), flags=re.DOTALL)
     for path, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", prose):
         target = page.parent / path if path else page
         if not target.exists() or (anchor and anchor not in _anchors(target)):

@@ -68,7 +68,7 @@ class Stage:
 
     def localize(self, text: str) -> str:
         """Replaces each host, port, system folder and database of an example with one that the test may use."""
-        text = re.sub(r"127\.0\.0\.1:\d+", "127.0.0.1:0", text)
+        text = re.sub(r"(127\.0\.0\.1|0\.0\.0\.0):\d+", "127.0.0.1:0", text)
         text = re.sub(
             r"\b(thrift|https?)://([\w.-]+)(:\d+)?",
             lambda found: f"{found[1]}://{_address_of('4.2' if found[2] == 'new' else '2.3')}",

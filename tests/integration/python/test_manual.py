@@ -51,7 +51,7 @@ def test_a_guide_prints_what_it_shows(
                 print(rows.fetchall())
         elif language == "text":
             assert capsys.readouterr().out == text
-        elif not text.startswith("pip install "):
+        elif "pip install " not in text:
             subprocess.run(["bash", "-euc", text], check=True)
 
 
