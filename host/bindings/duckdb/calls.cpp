@@ -5,7 +5,7 @@
 
 #include <future>
 
-#include "host/base/thread_id.hpp"
+#include "abi/base/thread_id.hpp"
 
 namespace polyhive::duck {
 namespace {

@@ -32,6 +32,7 @@ Position advance(Position position, std::string_view text) {
 std::string near(std::string_view rest) {
   constexpr std::size_t longest = 40;
   if (rest.empty()) return "at the end";
+  if (rest.starts_with("\xC2\xA0")) return "at a no-break space, as text copied from a web page has";
   Input in(rest.substr(0, longest), "");
   const bool is_word = peg::parse<lexicon::Word>(in);
   const std::string_view sign = first_character(rest).bytes;

@@ -76,6 +76,18 @@ def test_a_recording_is_written_while_the_daemon_runs_and_is_continued_by_the_ne
         assert [(call["method"], call["count"]) for call in _calls(file)] == [("get_all_databases", count)]
 
 
+def test_a_recording_of_format_1_is_continued_with_all_that_it_holds(tmp_path: Path) -> None:
+    # Every later build must read this file, so it is never edited.
+    stored = Path(__file__).with_name("recording_format_1.jsonl").read_text()
+    file = tmp_path / "calls.jsonl"
+    file.write_text(stored)
+    with recording(f"local:{tmp_path}/store.db", file) as daemon, thrift_client(daemon.uri) as client:
+        client.get_all_databases()
+    kept = [line for line in file.read_text().splitlines() if json.loads(line).get("method") != "get_all_databases"]
+    assert sorted(kept) == sorted(stored.splitlines())
+    assert len(file.read_text().splitlines()) == len(kept) + 1
+
+
 def test_further_reads_of_one_shape_are_only_counted(tmp_path: Path) -> None:
     file = tmp_path / "calls.jsonl"
     with recording(f"local:{tmp_path}/store.db", file) as daemon, thrift_client(daemon.uri) as client:

@@ -57,7 +57,9 @@ def test_a_guide_prints_what_it_shows(
 
 def test_the_readmes_example_reads_a_table(scratch: Scratch) -> None:
     (program,) = re.findall(r"(?ms)^```python\n(.*?)^```", (Path(__file__).parents[2] / "README.md").read_text())
-    scratch.client.create_table(table=parquet_table(scratch.name, "orders"))
+    orders = parquet_table(scratch.name, "orders")
+    orders.partition_keys[0].type = "date"
+    scratch.client.create_table(table=orders)
     names: dict[str, Any] = {}
     try:
         exec(program.replace("thrift://metastore:9083", scratch.uri).replace('"sales"', repr(scratch.name)), names)

@@ -16,7 +16,8 @@ def test_the_package_holds_the_library_and_its_modules_and_nothing_to_build_with
     files = {str(file) for file in importlib.metadata.files("polyhive") or ()}
     assert {"polyhive/py.typed", "polyhive/lib/libpolyhive.so.0"} <= files
     assert {f"polyhive/lib/polyhive/hive-{release}.so" for release in RELEASES} <= files
-    assert {Path(file).parts[0] for file in files if ".dist-info" not in file} == {"polyhive"}
+    others = {file for file in files if not file.startswith(("polyhive/", "__pycache__/")) and ".dist-info" not in file}
+    assert {Path(file).name for file in others} == {"polyhive", "_polyhive_command.py"}  # These make the command.
     assert not [file for file in files if file.endswith((".h", ".hpp", ".cpp", ".a", ".cmake", ".thrift"))]
 
 

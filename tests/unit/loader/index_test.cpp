@@ -45,6 +45,14 @@ TEST_CASE_METHOD(Index, "polyhive index describes each module without running it
   CHECK(read_file(path) == text);
 }
 
+TEST_CASE_METHOD(Index, "An index of format 1 is read") {
+  Json index = Json::parse(read_file(POLYHIVE_TESTS_FOLDER "/unit/loader/index_format_1.json"));
+  index["modules"][0]["architecture"] = shell("uname -m");
+  folder.write("index.json", index.dump());
+  CHECK(ok(list_modules({"file://" + path})) ==
+        std::vector<ModuleInfo>{{"hive-2.3", "2.3", "apache", "file://" + folder.path() + "/hive-2.3.so"}});
+}
+
 TEST_CASE_METHOD(Index, "A folder that cannot be indexed keeps the index that it had") {
   CHECK_THAT(report(write_module_index(folder.path())), Fails(ErrorCode::bad_module, "no modules"));
   CHECK_THAT(report(write_module_index(folder.path() + "/absent")), Fails(ErrorCode::bad_module, "No such file"));

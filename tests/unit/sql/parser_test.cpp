@@ -28,6 +28,7 @@ TEST_CASE("A syntax error has its line, its column and what was expected") {
   CHECK_THAT(verdict("CREATE TABLE t (a int) COMMENT 'a' COMMENT 'b'"), Fails(invalid_argument, "each clause once"));
   CHECK_THAT(verdict("USE a; USE b"), Fails(invalid_argument, "the end"));
   CHECK_THAT(verdict(""), Fails(invalid_argument, "SHOW"));
+  CHECK_THAT(verdict("SHOW\u00A0TABLES"), Fails(invalid_argument, "column 5, at a no-break space"));
 }
 
 TEST_CASE("What needs a query engine says so") {
