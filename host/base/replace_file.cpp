@@ -3,7 +3,7 @@
 #include <fcntl.h>
 
 #include "abi/base/failure.hpp"
-#include "abi/base/thread_id.hpp"
+#include "host/base/thread_id.hpp"
 
 namespace polyhive {
 

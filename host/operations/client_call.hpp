@@ -2,7 +2,7 @@
 #pragma once
 
 #include "abi/base/failure.hpp"
-#include "abi/base/thread_id.hpp"
+#include "host/base/thread_id.hpp"
 #include "host/operations/backend.hpp"
 
 namespace polyhive::operations {

@@ -47,7 +47,7 @@ if(TARGET local)
   polyhive_add_suite(local LONG LINK polyhive_fixtures
     SOURCES local/behaviour_test.cpp local/data_files_test.cpp local/file_test.cpp local/format_test.cpp
             local/processes_test.cpp)
-  polyhive_add_suite(copy_state LINK polyhive_fixtures SOURCES migration/state_format_test.cpp)
+  polyhive_add_suite(copy_state LINK polyhive_base polyhive_fixtures SOURCES migration/state_format_test.cpp)
 endif()
 
 polyhive_add_suite(aws LINK polyhive_aws SOURCES aws/settings_test.cpp aws/signature_test.cpp)

@@ -1,11 +1,10 @@
 #include "host/bindings/duckdb/calls.hpp"
 
 #include <dlfcn.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <future>
-
-#include "abi/base/thread_id.hpp"
 
 namespace polyhive::duck {
 namespace {
@@ -16,7 +15,7 @@ constexpr std::chrono::milliseconds signal_interval{20};
 class Python {
  public:
   bool runs_this_thread() const {
-    return is_initialized_ != nullptr && thread_id() == getpid() && is_initialized_() != 0;
+    return is_initialized_ != nullptr && syscall(SYS_gettid) == getpid() && is_initialized_() != 0;
   }
 
   /// Runs the handlers of signals that have come, and tells whether one raised, as that of Ctrl-C does.

@@ -5,7 +5,7 @@
 
 #include <mutex>
 
-#include "abi/base/thread_id.hpp"
+#include "host/base/thread_id.hpp"
 #include "host/bindings/python/waiting.hpp"
 #include "polyhive/client.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <future>
 
-#include "abi/base/thread_id.hpp"
+#include "host/base/thread_id.hpp"
 #include "host/bindings/python/convert.hpp"
 
 namespace polyhive::python {

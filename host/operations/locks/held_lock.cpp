@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <random>
 
-#include "abi/base/thread_id.hpp"
 #include "host/base/out_of_memory.hpp"
+#include "host/base/thread_id.hpp"
 #include "host/operations/locks/lock_book.hpp"
 #include "host/operations/locks/lock_owner.hpp"
 #include "host/operations/locks/lock_tables.hpp"

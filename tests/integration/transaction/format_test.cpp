@@ -59,7 +59,7 @@ TEST_CASE_METHOD(Warehouse, "A journal of each format is undone, or finished") {
   const int format = GENERATE(1, 2);
   const bool finishes = GENERATE(false, true);
   CAPTURE(format, finishes);
-  std::string journal = fmt::format("polyhive journal {}\n00000000000000000000\n", format);
+  std::string journal = "polyhive journal " + std::to_string(format) + "\n00000000000000000000\n";
   for (const char* text : format == 1 ? std::vector{origin, plan} : std::vector{origin, amendment, plan_of_format_2}) {
     const std::string placed =
         std::regex_replace(std::regex_replace(text, std::regex("DB"), database), std::regex("ROOT"), root.native());

@@ -1,5 +1,7 @@
 // Format 1 of `polyhive.copy.state`. If a later build wrote other digests for the same objects, a mirror would take
 // every earlier copy for one that someone has changed. So the values here must not change.
+#include <fmt/format.h>
+
 #include "tests/support/local_store.hpp"
 #include "tests/support/program.hpp"
 
