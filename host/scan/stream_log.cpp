@@ -2,6 +2,7 @@
 
 #include "abi/base/json_tree.hpp"
 #include "abi/base/text.hpp"
+#include "host/base/json_number.hpp"
 #include "host/base/number.hpp"
 #include "host/net/url.hpp"
 #include "host/schema/scan.hpp"
@@ -30,8 +31,9 @@ void read_batch(storage::Files& files, const Location& batch, std::int64_t size,
       const JsonTree entry = JsonTree::parse(lines[index]);
       const Location file = Location::parse(net::percent_decoded(entry.at("path").get<std::string>()));
       if (entry.at("action") != "add" || entry.at("isDir") != false) refuse_log(batch, "does more than add files");
-      found[file] = {
-          .name = file.name(), .size = entry.at("size"), .modified = entry.at("modificationTime").get<std::int64_t>()};
+      found[file] = {.name = file.name(),
+                     .size = whole_number_at(entry, "size"),
+                     .modified = whole_number_at(entry, "modificationTime")};
     }
   } catch (const JsonTree::exception& error) {
     refuse_log(batch, fmt::format("is malformed: {}", error.what()));

@@ -3,6 +3,7 @@
 
 #include "abi/base/text.hpp"
 #include "host/base/attempt.hpp"
+#include "host/base/json_number.hpp"
 #include "host/base/number.hpp"
 #include "host/storage/built_in.hpp"
 #include "host/storage/durable.hpp"
@@ -19,9 +20,9 @@ using enum ErrorCode;
 constexpr unsigned permission_bits = 01777;
 
 FileInfo describe(const json& status) {
-  FileInfo info{status.at("pathSuffix"), status.at("type") == "DIRECTORY", status.at("length")};
+  FileInfo info{status.at("pathSuffix"), status.at("type") == "DIRECTORY", whole_number_at(status, "length")};
   info.permissions = number_in<std::int32_t>(status.value("permission", ""), 8);
-  if (status.contains("modificationTime")) info.modified = status["modificationTime"].get<std::int64_t>();
+  if (status.contains("modificationTime")) info.modified = whole_number_at(status, "modificationTime");
   return info;
 }
 

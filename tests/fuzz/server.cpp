@@ -183,6 +183,7 @@ Names recordings() {
   for (const std::string& request : relayed_calls()) {
     texts.push_back(migration::heading_of_recording(1) + line_of(migration::describe_call(request)));
   }
+  texts.emplace_back(R"({"format":"polyhive-recording","version":1,"missed":1e109})");
   return texts;
 }
 

@@ -9,6 +9,7 @@
 #include "abi/base/user_text.hpp"
 #include "host/base/base64.hpp"
 #include "host/base/descriptor.hpp"
+#include "host/base/json_number.hpp"
 
 namespace polyhive::migration {
 namespace {
@@ -43,10 +44,11 @@ std::int64_t read_heading(const JsonTree& record) {
   if (!record.is_object() || record.value("format", "") != format_name) {
     fail(ErrorCode::invalid_argument, "it does not begin a recording of `polyhive serve --record`");
   }
-  if (const int version = record.at("version"); version != format_version) {
+  if (const std::int64_t version = whole_number_at(record, "version"); version != format_version) {
     fail(ErrorCode::invalid_argument, "it has format {}, and this Polyhive reads format {}", version, format_version);
   }
-  return std::clamp<std::int64_t>(record.value("missed", std::int64_t{0}), 0, std::int64_t{1} << 32U);
+  if (!record.contains("missed")) return 0;
+  return std::clamp<std::int64_t>(whole_number_at(record, "missed"), 0, std::int64_t{1} << 32U);
 }
 
 /// Whatever the line says of a request, what counts is what its bytes are. So no file can have a write sent.
@@ -69,7 +71,8 @@ SentCall read_call(const JsonTree& record) {
   call.user = record.value("user", "");
   call.groups = record.value("groups", Names());
   call.addresses = record.value("addresses", Names());
-  call.count = std::clamp(record.value("count", std::int64_t{1}), std::int64_t{1}, std::int64_t{1} << 40U);
+  call.count = std::clamp<std::int64_t>(record.contains("count") ? whole_number_at(record, "count") : 1, 1,
+                                        std::int64_t{1} << 40U);
   call.is_dispensable = record.value("dispensable", false);
   call.only_without = record.value("only_without", "");
   return call;

@@ -110,6 +110,8 @@ def test_calls_go_on_when_the_file_cannot_be_written(tmp_path: Path) -> None:
     [
         ("my notes\n", "line 1: it is not a line of a recording"),
         ('{"format":"polyhive-recording","version":2}', "format 2"),
+        ('{"format":"polyhive-recording","version":1.5}', '"version" is not a whole number'),
+        ('{"format":"polyhive-recording","version":1,"missed":1e109}', '"missed" is not a whole number'),
     ],
 )
 def test_a_file_that_is_no_recording_is_not_written_over(text: str, cause: str, tmp_path: Path) -> None:

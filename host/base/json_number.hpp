@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "abi/base/json_tree.hpp"
+
+namespace polyhive {
+
+/// Returns a member of `object`. Throws `JsonTree::exception` unless it is a whole number that fits, where the
+/// library's own conversion would cut off a fraction, and is undefined for a number such as 1e30.
+inline std::int64_t whole_number_at(const JsonTree& object, const std::string& key) {
+  const JsonTree& value = object.at(key);
+  if (!value.is_number_integer() || (value.is_number_unsigned() && value.get<std::uint64_t>() > INT64_MAX)) {
+    constexpr int wrong_type = 302;
+    throw JsonTree::type_error::create(wrong_type, '"' + key + "\" is not a whole number of 64 bits", &value);
+  }
+  return value.get<std::int64_t>();
+}
+
+}  // namespace polyhive
