@@ -127,7 +127,7 @@ def test_a_view_of_trinos_shows_its_query_and_columns(trino: Trino, database: st
     check(trino, server, Script("hive", {}, lambda _: [create]), database, tmp_path)
     scan = call(server, "get_scan_info", database=database, table="v")
     assert [(column["name"], column["type"]) for column in scan["columns"]] == [("n", "int"), ("r", "struct<b:string>")]
-    assert "ROW('a')" in polyhive(server, "sql", "-e", f"SHOW CREATE TABLE {database}.v").stdout
+    assert "ROW ('a')" in polyhive(server, "sql", "-e", f"SHOW CREATE TABLE {database}.v").stdout
 
 
 def test_trino_inserts_beside_timestamp_statistics_only_in_their_old_form(
