@@ -7,6 +7,7 @@
 #include "abi/base/text.hpp"
 #include "abi/codec/cbor.hpp"
 #include "host/base/base64.hpp"
+#include "host/base/json_number.hpp"
 
 namespace polyhive {
 namespace {
@@ -108,10 +109,10 @@ void encode_value(const Json& value, cbor::Writer& out) {
     out.text(value.get_ref<const std::string&>());
   } else if (value.is_boolean()) {
     out.boolean(value.get<bool>());
-  } else if (value.is_number_float() || (value.is_number_unsigned() && value.get<std::uint64_t>() > INT64_MAX)) {
-    out.floating(value.get<double>());
-  } else if (value.is_number()) {
+  } else if (is_int64(value)) {
     out.integer(value.get<std::int64_t>());
+  } else if (value.is_number()) {
+    out.floating(value.get<double>());
   } else {
     out.null();
   }

@@ -139,6 +139,14 @@ TEST_CASE("A change that is answered with nonsense has an unknown outcome") {
   CHECK_THAT(report(storage->status("/a")), Fails(reply.first == 200 ? protocol_error : server_error));
 }
 
+TEST_CASE("A file's length is refused unless it is a whole number of 64 bits") {
+  const std::string length = GENERATE("1.5", "1e109", "9223372036854775808");
+  const fake::Listener server = gateway([&](const std::string&) {
+    return std::pair(200, R"({"FileStatus":{"pathSuffix":"","type":"FILE","length":)" + length + "}}");
+  });
+  CHECK_THAT(report(at(server.uri("http"))->status("/a")), Fails(protocol_error, "not a whole number"));
+}
+
 TEST_CASE("A server that ignores the options of RENAME is not asked to move into a folder") {
   std::atomic<int> renames = 0;
   const fake::Listener server = gateway([&](const std::string& request) -> std::pair<int, std::string> {

@@ -257,6 +257,15 @@ TEST_CASE_METHOD(Plans, "A stream's table has the files that its log lists") {
   CHECK(paths() == "file_layout");
 }
 
+TEST_CASE_METHOD(Plans, "A stream's log is refused if a size in it is not a whole number of 64 bits") {
+  const std::string size = GENERATE("1.5", "1e109", "9223372036854775808", R"("1")");
+  write({"f"});
+  write_file(data / "_spark_metadata/0", "v1\n" + (R"({"path":"file://)" + data.native()) + R"(/f","size":)" + size +
+                                             R"(,"isDir":false,"modificationTime":5,"action":"add"})");
+  create_source({});
+  CHECK_THAT(report(files()), Contains("not a whole number"));
+}
+
 TEST_CASE_METHOD(Plans, "Partitions that Spark finds in folders are found there") {
   write({"k=a/f", "K=b/f"});
   create_source({}, {"k"});
