@@ -102,7 +102,7 @@ def test_the_shell_finds_the_systems_terminals(root: OldRoot, program: Path) -> 
     shell = pexpect.spawn(first, others, encoding="utf-8")
     shell.expect("> ")
     assert "term" not in shell.before
-    shell.send("SHOW DATABASES;\r")
+    shell.send("SHO\t DATABASES;\r")
     shell.expect("database_name")
     shell.close()
 
