@@ -216,10 +216,19 @@ bool settle(const Copy& copy, PartitionCopy& partition, const StatisticsByPartit
   return stored.parameters != before;
 }
 
+/// A mirror lists what it writes into a table that B had, since that table may have no row of its own.
+void list_mirrored(const Table& table, const Batch& batch, const Sink& sink) {
+  for (const auto& [name, partition] : batch) {
+    if (partition.for_definition == Policy::leave && partition.for_statistics == Policy::leave) continue;
+    sink({partition.stored ? Verdict::replaced : Verdict::copied, partition_of(table, name)});
+  }
+}
+
 void copy_batch(const Copy& copy, const TableCopy& begun, Batch batch, const Sink& sink) {
   const Table& table = begun.source;
   const bool has_statistics = plan_batch(copy, begun, batch, sink);
   write_definitions(copy, table, batch, sink);
+  if (copy.options.mirror && !begun.is_new) list_mirrored(table, batch, sink);
   if (batch.empty() || copy.options.dry_run) return;
   const StatisticsByPartition statistics =
       has_statistics ? write_statistics(copy, begun, batch, sink) : StatisticsByPartition();

@@ -103,13 +103,17 @@ TEST_CASE("a mirror follows each kind of change in A, deletes no file, and then 
   const Names files = contents_of(folder_of(database.location));
 
   const std::string before = move.stored();
-  CHECK(move.mirror({"--dry-run"}).with("removed").size() == 4);
+  const Findings planned = move.mirror({"--dry-run"});
+  CHECK(planned.with("removed").size() == 4);
+  CHECK(planned.with("copied") == Names{"table new", "partition orders city=new"});
   CHECK(move.stored() == before);
 
   const Findings mirrored = move.mirror();
   CHECK(mirrored.with("removed") == Names{"table gone", "function g", "partition orders city=Z",
                                           "constraint plain old_" + name, "table reshaped", "table retyped"});
-  CHECK(mirrored.with("replaced") == Names{"database", "function f", "table plain", "table recent"});
+  CHECK(mirrored.with("replaced") == Names{"database", "function f", "partition orders city=a%2Fb",
+                                           "partition orders city=m", "table plain", "table recent"});
+  CHECK_THAT(mirrored.with("copied"), Catch::VectorContains(std::string("partition orders city=new")));
   CHECK(mirrored.with("kept").empty());
   CHECK(move.diff().status == 0);
   CHECK(contents_of(folder_of(database.location)) == files);
