@@ -1,4 +1,7 @@
 // The commands `diff` and `copy`: their arguments, and the printing of their findings.
+#include <future>
+#include <mutex>
+
 #include "host/cli/commands/commands.hpp"
 #include "host/cli/commands/job_arguments.hpp"
 
@@ -40,6 +43,9 @@ Value row_of(const Finding& finding) {
               reason_of(finding).value_or("")};
 }
 
+/// A table's first rows wait so long for those that follow, which may widen its columns.
+constexpr std::chrono::seconds time_to_align{5};
+
 /// Prints a job's findings as they come, and its progress.
 class FindingPrinter {
  public:
@@ -52,9 +58,20 @@ class FindingPrinter {
       list_.emplace(printer.begin_list({"verdict", "kind", "database", "table", "name", "field", "a", "b", "reason"}));
     }
     observer.on_findings = [this](const std::vector<Finding>& findings) {
+      const std::scoped_lock lock(mutex_);
       for (const Finding& finding : findings) add(finding);
-      if (list_) list_->flush();
+      if (list_ && !holds_rows_) list_->flush();
     };
+  }
+
+  /// Runs a job that reports to `observer`. A short one gets a table that is aligned as a whole.
+  migration::Report run(const std::function<Result<migration::Report>()>& job) {
+    if (!is_for_people()) return value_of(job());
+    holds_rows_ = true;
+    std::future<Result<migration::Report>> running = std::async(std::launch::async, job);
+    running.wait_for(time_to_align);
+    release_rows();
+    return value_of(running.get());
   }
 
   /// Ends the output, for people with the summary. Then it throws the report's error, if there is one.
@@ -76,6 +93,12 @@ class FindingPrinter {
  private:
   bool is_for_people() const { return printer_.format() == Format::table; }
 
+  void release_rows() {
+    const std::scoped_lock lock(mutex_);
+    holds_rows_ = false;
+    if (list_) list_->flush_even_if_interrupted();
+  }
+
   void add(const Finding& finding) {
     if (!is_for_people()) return list_->add(record_of(finding));
     if (finding.verdict == Verdict::by_copy) return;  // The summary counts them.
@@ -94,6 +117,8 @@ class FindingPrinter {
 
   const Names columns_for_people_{"verdict", "kind", "object", "field", "a", "b", "reason"};
   Printer& printer_;
+  std::mutex mutex_;  ///< Guards the output while a job runs.
+  bool holds_rows_ = false;
   std::optional<ListPrinter> list_;
   std::vector<Row> translations_;  ///< People get one row for each translated object, in a section of their own.
   std::pair<std::string, std::string> last_translated_;  ///< So that a table's partitions share one such row.
@@ -111,7 +136,7 @@ Exit run_diff(Context& context, const Arguments& given) {
   options.include_server_set = given.has("--include-server-set");
   const auto [a, b] = prepare_job(context, given, options);
   FindingPrinter printer(context.printer(), "comparing");
-  migration::Report report = value_of(migration::diff_metastores(a, b, options, printer.observer));
+  migration::Report report = printer.run([&] { return migration::diff_metastores(a, b, options, printer.observer); });
   const auto differences = report.verdicts[different] + report.verdicts[only_in_a] + report.verdicts[only_in_b];
   std::string summary = counted(differences, "difference") + " in " + objects_in(report);
   if (const auto own = report.verdicts[by_copy]; own > 0) summary += "; " + counted(own, "field") + " that copy set";
@@ -132,7 +157,8 @@ Exit run_copy(Context& context, const Arguments& given) {
   const auto [a, b] = prepare_job(context, given, options);
   value_or_usage(migration::validate(a, b, options));
   FindingPrinter printer(context.printer(), "copying");
-  const migration::Report report = value_of(migration::copy_metastore(a, b, options, printer.observer));
+  const migration::Report report =
+      printer.run([&] { return migration::copy_metastore(a, b, options, printer.observer); });
   std::string summary = (options.dry_run ? "would copy " : "copied ") + objects_in(report);
   for (const auto& [verdict, count] : report.verdicts) {
     if (verdict >= Verdict::removed) summary += fmt::format("; {} {}", count, name_of(verdict));

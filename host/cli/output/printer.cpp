@@ -108,6 +108,11 @@ void ListPrinter::flush() {
   stream_.flush();
 }
 
+void ListPrinter::flush_even_if_interrupted() {
+  stream_.overlook_interruption();
+  flush();
+}
+
 void ListPrinter::finish() {
   if (format_ == Format::json) stream_.write(empty_ ? "[]\n" : "\n]\n");
   flush();

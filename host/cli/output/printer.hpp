@@ -26,6 +26,9 @@ class ListPrinter {
 
   void flush();
 
+  /// For rows that were held back, and that tell what has been done.
+  void flush_even_if_interrupted();
+
   /// Only this closes the JSON array, so a list that fails midway cannot pass for a whole one.
   void finish();
 

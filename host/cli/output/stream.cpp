@@ -25,6 +25,10 @@ void Stream::write(std::string_view text) {
   if (buffer_.size() >= buffer_size) flush();
 }
 
+void Stream::overlook_interruption() {
+  if (interruption_.cancelled()) interruption_ = {};
+}
+
 bool Stream::is_file() const {
   struct stat status{};
   return fstat(descriptor_, &status) == 0 && !S_ISFIFO(status.st_mode) && !S_ISSOCK(status.st_mode) && !is_terminal_;

@@ -18,6 +18,9 @@ class Stream {
   void write(std::string_view text);
   void flush();
 
+  /// Lets writes go on if Ctrl-C has already been pressed. Pressing it again ends the program.
+  void overlook_interruption();
+
   /// Whether what is written stays out of sight, and cannot come out on a terminal through a pipe.
   bool is_file() const;
   bool is_terminal() const { return is_terminal_; }

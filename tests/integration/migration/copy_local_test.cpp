@@ -1,10 +1,25 @@
 // A migration by way of a local metastore.
 #include "tests/integration/migration/copy_support.hpp"
+#include "tests/support/files.hpp"
 
 namespace polyhive::test {
 namespace {
 
 namespace fs = std::filesystem;
+
+TEST_CASE("the values in a short report stand under their headings") {
+  const Folder folder;
+  const std::string a = "local:" + folder.path("a.db");
+  output_of({"-m", a, "sql", "-e", "CREATE DATABASE d; CREATE TABLE d.a_long_name (id INT)"});
+  const std::string report = output_of({"copy", a, "local:" + folder.path("b.db"), "d"});
+  const auto column_of = [&](const char* text) {
+    const std::size_t at = report.find(text);
+    REQUIRE(at != std::string::npos);
+    return at - (report.rfind('\n', at) + 1);
+  };
+  CHECK(column_of(" MANAGED_TABLE") == column_of(" a "));
+  CHECK(column_of(" EXTERNAL_TABLE") == column_of(" b "));
+}
 
 TEST_CASE("1.2 is copied to a local metastore and on to 4.x, and dropping the copies leaves every file") {
   const Server& old = server("1.2");

@@ -1,4 +1,5 @@
 // `polyhive copy --mirror`, and the roles and grants that every copy takes.
+#include <csignal>
 #include <future>
 
 #include "tests/integration/migration/copy_support.hpp"
@@ -198,6 +199,19 @@ TEST_CASE("a mirror that is killed at any write is completed by the next") {
   }
   CHECK(move.mirror().with("kept").empty());
   CHECK(move.diff().status == 0);
+}
+
+TEST_CASE("a copy that is interrupted still lists what it has done") {
+  const Move move;
+  std::promise<void> reached;
+  fake::Forwarder forwarder(move.target.uri);
+  forwarder.arm({"create_table", fake::Direction::request, 0, fake::Damage::stall, [&] { reached.set_value(); }});
+  Program program({"copy", move.a, forwarder.uri(), move.name, "--jobs", "1"});
+  REQUIRE(reached.get_future().wait_for(std::chrono::minutes(1)) == std::future_status::ready);
+  kill(program.id(), SIGINT);
+  const Outcome outcome = program.wait();
+  CHECK(outcome.status == 128 + SIGINT);
+  CHECK_THAT(outcome.out, Contains("copied   database  " + move.name));
 }
 
 TEST_CASE("taking ownership gives real locations, and a mirror the other way brings B's changes back") {
