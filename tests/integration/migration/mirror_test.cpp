@@ -106,7 +106,7 @@ TEST_CASE("a mirror follows each kind of change in A, deletes no file, and then 
   const std::string before = move.stored();
   const Findings planned = move.mirror({"--dry-run"});
   CHECK(planned.with("removed").size() == 4);
-  CHECK(planned.with("copied") == Names{"table new", "partition orders city=new"});
+  CHECK(planned.with("copied") == Names{"table new", "partition orders city=new", "table reshaped"});
   CHECK(move.stored() == before);
 
   const Findings mirrored = move.mirror();
@@ -234,7 +234,8 @@ TEST_CASE("taking ownership gives real locations, and a mirror the other way bri
   ok(move.b.add_partitions({name, "orders", partitions_with({{"late"}})}));
   ok(move.b.create_table({move.source.table("late")}));
   const Findings back = move.between("copy", move.target.uri, move.a, {"--mirror", "--take-ownership"});
-  CHECK(back.events() == Names{"copied table late", "replaced table plain"});
+  CHECK(back.events() == Names{"copied table late", "copied partition orders city=late",
+                               "replaced partition orders city=m", "replaced table plain"});
   CHECK(ok(move.source.client.get_table({name, "plain"})).type == table_type::managed);
   CHECK(move.diff().status == 0);
 

@@ -103,7 +103,7 @@ def test_the_shell_finds_the_systems_terminals(root: OldRoot, program: Path) -> 
     shell.expect("> ")
     assert "term" not in shell.before
     shell.send("SHO\t DATABASES;\r")
-    shell.expect("database_name")
+    shell.expect_exact("\ndefault\r\n")
     shell.close()
 
 
