@@ -158,8 +158,10 @@ Result<std::vector<CheckResult>> check_conformance(ClientOptions metastore, cons
     metastore.timeout = call.timeout.value_or(metastore.timeout);
     if (call.catalog) metastore.catalog = call.catalog;
     metastore.acid_aware = true;
-    metastore.hive_version = "auto";
-    const Client reference = value_of(Client::open(metastore));
+    ClientOptions detecting = metastore;
+    detecting.hive_version = "auto";
+    detecting.modules.emplace_back("builtin");  // The module on trial may be the only one given, and claim no server.
+    const Client reference = value_of(Client::open(detecting));
     if (options.write && !metastore.read_only) net::make_local_file(metastore.uri);
     value_of(reference.probe({}, {.cancellation = call.cancellation}));
     metastore.hive_version = options.module;

@@ -57,6 +57,10 @@ expect "its own operation" "$(acme call acme.count_on_server "{$table, \"filter\
 expect_part "probe" "$(acme probe --format jsonl)" '{"operation":"acme.count_on_server","support":"native"}'
 expect_part "auto, with no fingerprint" "$(polyhive -m "$uri" probe --format jsonl)" '"module":"hive-2.3"'
 
+expect_part "matrix with that module alone" \
+  "$("$tree/bin/polyhive" --modules acme/acme-2.3.so --hive-version acme-2.3 matrix "real=$uri" --details --format csv)" \
+  "real,acme-2.3,list databases,works"
+
 # Both builds of the release run in this one process, and differ in one check.
 polyhive matrix "real=$uri" --write --details --format csv >findings
 findings_of() { grep "^real,$1," findings | cut -d, -f3,4; }
