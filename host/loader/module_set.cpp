@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <set>
 
 #include "abi/base/failure.hpp"
 #include "abi/base/text.hpp"
@@ -42,7 +43,9 @@ Names names_for(std::string version) {
 }  // namespace
 
 ModuleSet::ModuleSet(const Names& sources, const ClientOptions& options, const Deadline& deadline) {
+  std::set<std::string_view> read;
   for (const std::string& source : sources) {
+    if (!read.insert(source).second) continue;
     if (source.empty()) {
       fail(ErrorCode::invalid_argument, "a source of modules is empty; give \"builtin\", a file, a folder or a URL");
     }
