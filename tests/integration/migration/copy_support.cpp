@@ -1,6 +1,10 @@
 #include "tests/integration/migration/copy_support.hpp"
 
+#include <csignal>
 #include <fstream>
+#include <future>
+
+#include "tests/support/fake/forwarder.hpp"
 
 namespace polyhive::test {
 namespace {
@@ -79,6 +83,18 @@ Findings copy_and_compare(const std::string& a, const std::string& b, const std:
   REQUIRE(copied.status == (std::ranges::any_of(copied.list, is_left_out) ? 3 : 0));
   CHECK(differences_in(findings_of({"diff", a, b, scope})) == differences_in(copied));
   return copied;
+}
+
+Outcome signal_at(const std::string& text, int signal, const std::string& a, const Target& target, const Words& flags) {
+  std::promise<void> reached;
+  fake::Forwarder forwarder(target.uri);
+  forwarder.arm({text, fake::Direction::request, 0, fake::Damage::stall, [&] { reached.set_value(); }});
+  Words words{"copy", a, forwarder.uri(), target.database, "--jobs", "1"};
+  words.insert(words.end(), flags.begin(), flags.end());
+  Program program(words);
+  REQUIRE(reached.get_future().wait_for(std::chrono::minutes(5)) == std::future_status::ready);
+  kill(program.id(), signal);
+  return program.wait();
 }
 
 Statistics ids_up_to(std::int64_t high) {

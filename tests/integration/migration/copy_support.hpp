@@ -49,6 +49,10 @@ Findings findings_of(Words words);
 Findings copy_and_compare(const std::string& a, const std::string& b, const std::string& scope,
                           const Words& flags = {});
 
+/// Starts a copy, and sends it `signal` as it sends B the first request that holds `text`.
+Outcome signal_at(const std::string& text, int signal, const std::string& a, const Target& target,
+                  const Words& flags = {});
+
 Statistics ids_up_to(std::int64_t high);
 
 /// Adds a function, a view, and the managed tables `orders`, with four partitions, and `plain`, with statistics.

@@ -1,8 +1,7 @@
 // `polyhive copy` between real servers of different releases.
-#include <future>
+#include <csignal>
 
 #include "tests/integration/migration/copy_support.hpp"
-#include "tests/support/fake/forwarder.hpp"
 
 namespace polyhive::test {
 namespace {
@@ -26,15 +25,6 @@ void add_parent(const Scratch& source, const std::string& child) {
                                     .referenced_database = source.name,
                                     .referenced_table = "zones",
                                     .referenced_columns = {"id"}}}));
-}
-
-/// Kills a copy as it sends B the first request that holds `text`.
-void kill_at(const std::string& text, const std::string& a, const Target& target) {
-  std::promise<void> reached;
-  fake::Forwarder forwarder(target.uri);
-  forwarder.arm({text, fake::Direction::request, 0, fake::Damage::stall, [&] { reached.set_value(); }});
-  const Program program({"copy", a, forwarder.uri(), target.database, "--jobs", "1"});
-  REQUIRE(reached.get_future().wait_for(std::chrono::minutes(5)) == std::future_status::ready);
 }
 
 TEST_CASE("a copy differs from its source only in who owns the files") {
@@ -102,7 +92,7 @@ TEST_CASE("a copy that is killed again and again is completed by the next run") 
   const std::string& a = server("2.3").uri;
   const Target target(server("4.2").uri, source.name);
 
-  kill_at("c1259", a, target);
+  signal_at("c1259", SIGKILL, a, target);
   CHECK(ok(target.client.count_partitions({{source.name, "orders"}})) == 250);
   Partition changed = ok(target.client.get_partition({source.name, "orders", {"c1000"}}));
   changed.parameters["numRows"] = "77";
@@ -112,9 +102,9 @@ TEST_CASE("a copy that is killed again and again is completed by the next run") 
   const Findings other = findings_of({"copy", a, target.uri, source.name + ".orders", "--take-ownership"});
   CHECK_THAT(other.reason("failed"), StartsWith("conflict: ") && Contains("unfinished copy"));
 
-  kill_at("update_partition_column_statistics", a, target);
-  kill_at("pk_" + source.name, a, target);
-  kill_at("fk_" + source.name, a, target);
+  signal_at("update_partition_column_statistics", SIGKILL, a, target);
+  signal_at("pk_" + source.name, SIGKILL, a, target);
+  signal_at("fk_" + source.name, SIGKILL, a, target);
   CHECK(target.table("orders").parameters.contains(mark));
 
   const Findings last = findings_of({"copy", a, target.uri, source.name});
@@ -131,7 +121,7 @@ TEST_CASE("an unfinished copy of another table of the same name is not continued
   const Scratch namesake(server("1.2"), source.name);
   for (const Scratch* side : {&source, &namesake}) fill(*side);
   const Target target(server("4.2").uri, source.name);
-  kill_at("city=m", server("1.2").uri, target);
+  signal_at("city=m", SIGKILL, server("1.2").uri, target);
 
   const Findings copied = findings_of({"copy", server("2.3").uri, target.uri, source.name + ".orders"});
   CHECK(copied.events() == Names{"kept database", "failed table orders"});

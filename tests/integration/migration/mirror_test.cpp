@@ -1,6 +1,5 @@
 // `polyhive copy --mirror`, and the roles and grants that every copy takes.
 #include <csignal>
-#include <future>
 
 #include "tests/integration/migration/copy_support.hpp"
 #include "tests/support/fake/forwarder.hpp"
@@ -190,12 +189,7 @@ TEST_CASE("a mirror that is killed at any write is completed by the next") {
     ok(a.set_partition_statistics({move.name, "orders", {{"city=m", ids_up_to(10 + round)}}}));
     ok(a.add_partitions({move.name, "orders", partitions_with({{std::to_string(round)}})}));
     if (round == 6) drop_city(a, move.name, "Z");
-
-    std::promise<void> reached;
-    fake::Forwarder forwarder(move.target.uri);
-    forwarder.arm({text, fake::Direction::request, 0, fake::Damage::stall, [&] { reached.set_value(); }});
-    const Program program({"copy", move.a, forwarder.uri(), move.name, "--mirror", "--jobs", "1"});
-    REQUIRE(reached.get_future().wait_for(std::chrono::minutes(1)) == std::future_status::ready);
+    signal_at(text, SIGKILL, move.a, move.target, {"--mirror"});
   }
   CHECK(move.mirror().with("kept").empty());
   CHECK(move.diff().status == 0);
@@ -203,13 +197,7 @@ TEST_CASE("a mirror that is killed at any write is completed by the next") {
 
 TEST_CASE("a copy that is interrupted still lists what it has done") {
   const Move move;
-  std::promise<void> reached;
-  fake::Forwarder forwarder(move.target.uri);
-  forwarder.arm({"create_table", fake::Direction::request, 0, fake::Damage::stall, [&] { reached.set_value(); }});
-  Program program({"copy", move.a, forwarder.uri(), move.name, "--jobs", "1"});
-  REQUIRE(reached.get_future().wait_for(std::chrono::minutes(1)) == std::future_status::ready);
-  kill(program.id(), SIGINT);
-  const Outcome outcome = program.wait();
+  const Outcome outcome = signal_at("create_table", SIGINT, move.a, move.target);
   CHECK(outcome.status == 128 + SIGINT);
   CHECK_THAT(outcome.out, Contains("copied   database  " + move.name));
 }
