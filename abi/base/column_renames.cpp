@@ -1,14 +1,19 @@
 #include "abi/base/column_renames.hpp"
 
-#include <algorithm>
-
 namespace polyhive {
+
+std::map<std::string_view, std::string_view> types_by_name(const std::vector<Column>& columns) {
+  std::map<std::string_view, std::string_view> types;
+  for (const Column& column : columns) types.emplace(column.name, column.type);
+  return types;
+}
 
 ColumnRenames renames_between(const std::vector<Column>& before, const std::vector<Column>& after,
                               const Parameters& renamed) {
   ColumnRenames renames(renamed.begin(), renamed.end());
+  const auto remaining = types_by_name(after);
   for (const Column& column : before) {
-    if (std::ranges::count(after, column.name, &Column::name) == 0) renames.try_emplace(column.name);
+    if (!remaining.contains(column.name)) renames.try_emplace(column.name);
   }
   return renames;
 }

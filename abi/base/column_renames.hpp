@@ -5,6 +5,9 @@
 
 namespace polyhive {
 
+/// The result points into `columns`.
+std::map<std::string_view, std::string_view> types_by_name(const std::vector<Column>& columns);
+
 /// The new name of each column that has been renamed, and nothing for each that is gone.
 using ColumnRenames = std::map<std::string, std::optional<std::string>>;
 

@@ -1,8 +1,10 @@
 #include "host/conventions/columns.hpp"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
+#include "abi/base/column_renames.hpp"
 #include "abi/base/failure.hpp"
 #include "abi/base/text.hpp"
 
@@ -25,11 +27,15 @@ std::vector<Column>& editable_columns(Table& table) {
   return table.storage.columns;
 }
 
-void require_free_name(const Table& table, const std::string& name) {
+void require_free_names(const Table& table, const std::vector<Column>& added) {
+  std::set<std::string_view> taken;
   for (const auto* columns : {&table.storage.columns, &table.partition_keys}) {
-    if (std::ranges::count(*columns, name, &Column::name) == 0) continue;
-    fail(presence_of({ObjectKind::column, table.database, table.name, name}), "the table {}.{} already has a column {}",
-         table.database, table.name, name);
+    for (const Column& column : *columns) taken.insert(column.name);
+  }
+  for (const Column& column : added) {
+    if (taken.insert(column.name).second) continue;
+    fail(presence_of({ObjectKind::column, table.database, table.name, column.name}),
+         "the table {}.{} already has a column {}", table.database, table.name, column.name);
   }
 }
 
@@ -62,14 +68,14 @@ std::vector<Column>::iterator find_column(Table& table, const std::string& name)
        table.database, table.name, name);
 }
 
-void add_column(Table& table, const Column& column) {
-  require_free_name(table, column.name);
-  editable_columns(table).push_back(column);
+void add_columns(Table& table, const std::vector<Column>& columns) {
+  require_free_names(table, columns);
+  std::ranges::copy(columns, std::back_inserter(editable_columns(table)));
 }
 
 void rename_column(Table& table, const std::string& name, const std::string& new_name) {
   const auto column = find_column(table, name);
-  require_free_name(table, new_name);
+  require_free_names(table, {{.name = new_name}});
   column->name = new_name;
   for (std::string* reference : layout_references(table.storage, name)) *reference = new_name;
 }
@@ -82,10 +88,11 @@ void drop_column(Table& table, const std::string& name) {
 }
 
 void replace_columns(Table& table, const std::vector<Column>& columns) {
+  const auto remaining = types_by_name(columns);
   for (const Column& old : std::exchange(editable_columns(table), {})) {
-    if (std::ranges::count(columns, old.name, &Column::name) == 0) require_outside_layout(table, old.name);
+    if (!remaining.contains(old.name)) require_outside_layout(table, old.name);
   }
-  for (const Column& column : columns) add_column(table, column);
+  add_columns(table, columns);
 }
 
 }  // namespace polyhive

@@ -9,7 +9,7 @@ namespace polyhive {
 
 std::vector<Column>::iterator find_column(Table& table, const std::string& name);
 
-void add_column(Table& table, const Column& column);
+void add_columns(Table& table, const std::vector<Column>& columns);
 
 /// Also renames the column wherever the table's buckets, sorting or skew name it.
 void rename_column(Table& table, const std::string& name, const std::string& new_name);

@@ -179,7 +179,7 @@ void perform(ClientCall& call, const op::CompareAndSetTableParameter& request) {
 void perform(ClientCall& call, op::AddColumn request) {
   normalize_name("column", request.column.name);
   require_valid_type(request.column.type);
-  update(call, request, [&](Table& table) { add_column(table, request.column); });
+  update(call, request, [&](Table& table) { add_columns(table, {request.column}); });
 }
 
 void perform(ClientCall& call, const op::RenameColumn& request) {

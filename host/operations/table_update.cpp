@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "abi/base/column_renames.hpp"
 #include "abi/base/text.hpp"
 #include "abi/codec/as_read.hpp"
 #include "host/base/attempt.hpp"
@@ -75,9 +76,10 @@ bool store(ClientCall& call, const ChangeLock& lock, const Table& before, op::St
 /// Iceberg commit.
 bool is_reversible(const Table& before, const op::StoreTable& request) {
   const Table& wanted = request.definition;
+  const auto types = types_by_name(wanted.storage.columns);
   const auto stays = [&](const Column& old) {
-    return std::ranges::any_of(wanted.storage.columns,
-                               [&](const Column& one) { return one.name == old.name && one.type == old.type; });
+    const auto kept = types.find(old.name);
+    return kept != types.end() && kept->second == old.type;
   };
   return wanted.database == before.database && wanted.name == before.name && !request.cascade &&
          std::ranges::all_of(before.storage.columns, stays) &&

@@ -1,6 +1,7 @@
 #include "host/schema/spark_schema.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "abi/base/json_tree.hpp"
 #include "host/base/characters.hpp"
@@ -210,21 +211,21 @@ void follow_columns(const Table& before, const Parameters& renamed, Table& after
          before.name);
   }
   OrderedJsonTree tree = OrderedJsonTree::parse(spark_schema_text(before));
-  const auto field_named = [&](const std::string& name) {
-    return &*std::ranges::find_if(tree["fields"], [&](const OrderedJsonTree& field) {
-      return equal_ignoring_case(field["name"].get<std::string>(), name);
-    });
-  };
+  std::map<std::string, const OrderedJsonTree*> old_fields;
+  for (const OrderedJsonTree& field : tree["fields"])
+    old_fields.emplace(lower_case(field["name"].get<std::string>()), &field);
+  const auto field_named = [&](const std::string& name) { return old_fields.at(lower_case(name)); };
+  std::map<std::string, const Column*> by_new_name;
+  for (const Column& old : before.storage.columns)
+    by_new_name.emplace(setting(renamed, old.name).value_or(old.name), &old);
+
   OrderedJsonTree fields = OrderedJsonTree::array();
-  Names unchanged;
+  std::set<std::string_view> unchanged;
   for (const Column& column : after.storage.columns) {
-    const auto old = std::ranges::find_if(before.storage.columns, [&](const Column& one) {
-      return setting(renamed, one.name).value_or(one.name) == column.name;
-    });
-    const bool is_new = old == before.storage.columns.end();
-    fields.push_back(changed_field(column, is_new ? nullptr : &*old, is_new ? nullptr : field_named(old->name),
-                                   Timestamps::instants));
-    if (!is_new && old->name == column.name && old->type == column.type) unchanged.push_back(column.name);
+    const Column* old = by_new_name[column.name];
+    const bool is_new = old == nullptr;
+    fields.push_back(changed_field(column, old, is_new ? nullptr : field_named(old->name), Timestamps::instants));
+    if (!is_new && old->name == column.name && old->type == column.type) unchanged.insert(column.name);
   }
   for (const Column& key : schema->partition_keys) fields.push_back(*field_named(key.name));
   tree["fields"] = std::move(fields);
@@ -239,9 +240,11 @@ void follow_columns(const Table& before, const Parameters& renamed, Table& after
                               key.starts_with(fmt::format("{}.sortCol.", spark_schema_key));
     if (names_column) value = setting(renamed, lower_case(value)).value_or(value);
   }
+  Names changed;
   for (const Column& old : before.storage.columns) {
-    if (std::ranges::count(unchanged, old.name) == 0) erase_spark_statistics(after.parameters, {old.name});
+    if (!unchanged.contains(old.name)) changed.push_back(old.name);
   }
+  if (!changed.empty()) erase_spark_statistics(after.parameters, changed);
 }
 
 }  // namespace polyhive::schema

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "host/conventions/key_value.hpp"
 #include "host/conventions/type_text.hpp"
@@ -145,6 +146,8 @@ bool is_column_of_spark_alone(const Table& table, std::string_view column) {
 }
 
 bool erase_spark_statistics(Parameters& parameters, const Names& columns) {
+  std::set<std::string> names;
+  for (const std::string& name : columns) names.insert(lower_case(name));
   return std::erase_if(parameters, [&](const auto& entry) {
            std::string_view key = entry.first;
            if (columns.empty()) return key.starts_with(spark_statistics_prefix);
@@ -152,7 +155,7 @@ bool erase_spark_statistics(Parameters& parameters, const Names& columns) {
            key.remove_prefix(column_prefix.size());
            // A long histogram is in parts, such as "id.histogram.part.0".
            const std::string_view column = key.substr(0, std::min(key.rfind(".histogram."), key.rfind('.')));
-           return std::ranges::any_of(columns, [&](const auto& name) { return equal_ignoring_case(name, column); });
+           return names.contains(lower_case(column));
          }) > 0;
 }
 

@@ -2,7 +2,6 @@
 #include <set>
 
 #include "plugins/local/metastore.hpp"
-#include "plugins/local/validation.hpp"
 
 namespace polyhive::local {
 namespace {

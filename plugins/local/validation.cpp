@@ -74,12 +74,6 @@ void validate(const Table& table) {
   }
 }
 
-std::map<std::string_view, std::string_view> types_by_name(const std::vector<Column>& columns) {
-  std::map<std::string_view, std::string_view> types;
-  for (const Column& column : columns) types.emplace(column.name, column.type);
-  return types;
-}
-
 bool same_names_and_types(const std::vector<Column>& left, const std::vector<Column>& right) {
   return std::ranges::equal(left, right, [](const Column& one, const Column& other) {
     return one.name == other.name && one.type == other.type;

@@ -13,7 +13,4 @@ void validate(const Table& table);
 
 bool same_names_and_types(const std::vector<Column>& left, const std::vector<Column>& right);
 
-/// The result points into `columns`.
-std::map<std::string_view, std::string_view> types_by_name(const std::vector<Column>& columns);
-
 }  // namespace polyhive::local

@@ -72,7 +72,12 @@ def _listing(folder: Path, count: int) -> Job:
 
 def _wide_table(folder: Path, count: int) -> Job:
     columns = ", ".join(f"c{n} STRING COMMENT 'column {n}'" for n in range(count))
-    statements = [f"CREATE TABLE t ({columns})", "ALTER TABLE t ADD COLUMNS (more INT)", "DESCRIBE t"]
+    statements = [
+        f"CREATE TABLE t ({columns})",
+        f"ALTER TABLE t REPLACE COLUMNS ({columns.replace('column ', 'field ')})",
+        "ALTER TABLE t ADD COLUMNS (more INT)",
+        "DESCRIBE t",
+    ]
     return Job(_sql(folder, statements), count + 1)
 
 

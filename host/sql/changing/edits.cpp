@@ -60,7 +60,7 @@ void edit(const Context&, Table& table, const alter::SetBuckets& set) {
 void edit(const Context&, Table& table, const alter::AddColumns& add) {
   if (add.replace && add.columns.size() < table.storage.columns.size()) refuse_if_orc(table);
   if (add.replace) return replace_columns(table, add.columns);
-  for (const Column& column : add.columns) add_column(table, column);
+  add_columns(table, add.columns);
 }
 
 void edit(const Context&, Table& table, const alter::ChangeColumn& change) {
