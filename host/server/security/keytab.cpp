@@ -1,5 +1,8 @@
 #include "host/server/security/keytab.hpp"
 
+#include <unistd.h>
+
+#include "host/base/descriptor.hpp"
 #include "host/net/gss.hpp"
 #include "host/net/principal.hpp"
 
@@ -16,6 +19,11 @@ void check_keytab(OM_uint32 major, const OM_uint32& minor) {
 }
 
 Credentials read_keys(const AuthenticatorOptions& options, bool with_spnego = false) {
+  // GSSAPI calls a keytab "nonexistent or empty" whatever keeps it from being read.
+  if (::eaccess(options.keytab.c_str(), R_OK) != 0) {
+    fail(ErrorCode::invalid_argument, "the daemon cannot read the keytab {}: {}; check server.security.keytab",
+         options.keytab, last_system_error());
+  }
   OM_uint32 minor = 0;
   gss_name_t name = GSS_C_NO_NAME;
   if (!options.principal.empty()) {

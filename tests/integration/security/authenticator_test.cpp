@@ -135,7 +135,8 @@ TEST_CASE("A gate refuses options that cannot work, or would go unused") {
   AuthenticatorOptions options = kerberos_options();
   std::string cause;
   SECTION("no keytab") { options.keytab = "", cause = "needs server.security.keytab"; }
-  SECTION("a missing keytab") { options.keytab = file("no.keytab"), cause = "no.keytab"; }
+  SECTION("a missing keytab") { options.keytab = file("no.keytab"), cause = "no.keytab: No such file"; }
+  SECTION("a keytab out of reach") { options.keytab = file("ca.pem/k"), cause = "Not a directory"; }
   SECTION("another's keytab") { options.principal = "bob", cause = "bob@POLYHIVE.TEST"; }
   SECTION("a short secret") { options.token_secret = {std::string(31, 's') + "  "}, cause = "32 bytes"; }
   SECTION("a keytab without Kerberos") { options.authentication = Authentication::none, cause = "set to kerberos"; }
