@@ -43,6 +43,7 @@ _NOT_RUN = {
     ("hiveserver2.md", "beeline "): "It needs Java; the test `clients_sql` runs Beeline",
     ("installing.md", ""): "They need the packages or a build; `packages` and `python_git` install in these ways",
     ("load-a-vendor-build.md", ""): _FROM_TARBALL,
+    ("old-clients-on-hive-4.md", "[Service]"): "It needs root and a live systemd",
     ("old-clients-on-hive-4.md", "polyhive serve --config"): "Its callers need a KDC; a daemon does load the file",
     ("old-clients-on-hive-4.md", "spark-sql "): "It needs Spark; the test `clients_spark_4` runs it through the daemon",
     ("old-clients-on-hive-4.md", "systemctl "): "It needs root and a live systemd",
