@@ -4,6 +4,7 @@
 
 #include "abi/base/text.hpp"
 #include "abi/codec/codec.hpp"
+#include "host/base/attempt.hpp"
 #include "host/protocol/reply.hpp"
 
 namespace polyhive::connection {
@@ -88,6 +89,7 @@ Connection::Connection(ConnectionSettings& settings, const net::Endpoint& endpoi
     apply_connection_settings(context);
   } catch (const Failure& failure) {
     if (failure.code() == ErrorCode::version_mismatch) explain_mismatch(failure, attempt.call);
+    take_back_settings();
     throw;
   }
 }
@@ -108,16 +110,32 @@ void Connection::apply_connection_settings(const CallContext& context) {
   if (!settings.empty() && endpoint_.is_http()) {
     fail(ErrorCode::unsupported, "a server keeps no connection settings over HTTP");
   }
-  // An old server leaves a closed connection's settings on its thread, where the next connection would find them.
-  const bool may_linger = endpoint_.store().empty() && !(settings.empty() && settings_.usual_values().empty());
-  if (may_linger && server_release(context) < first_to_forget_settings) {
-    for (const auto& [name, value] : settings) {
-      settings_.note_usual_value(name, ask(op::GetConnectionSetting{name}, context));
-    }
-    for (const auto& [name, value] : settings_.usual_values()) ask(op::SetConnectionSetting{name, value}, context);
-  }
   settings.insert(settings_.options.connection_settings.begin(), settings_.options.connection_settings.end());
+
+  // An old server leaves a closed connection's settings on its thread, where the next connection would find them. So
+  // each connection takes back its own, and first clears what a broken one may have left.
+  const Parameters usual = settings_.usual_values();
+  const bool may_linger = endpoint_.store().empty() && !(settings.empty() && usual.empty());
+  if (may_linger && server_release(context) < first_to_forget_settings) {
+    for (const auto& [name, value] : usual) {
+      if (!settings.contains(name)) ask(op::SetConnectionSetting{name, value}, context);
+    }
+    for (const auto& [name, value] : settings) {
+      if (!usual.contains(name)) settings_.note_usual_value(name, ask(op::GetConnectionSetting{name}, context));
+      lingering_.push_back(name);
+    }
+  }
   for (const auto& [name, value] : settings) ask(op::SetConnectionSetting{name, value}, context);
+}
+
+void Connection::take_back_settings() noexcept {
+  if (lingering_.empty() || !is_reusable()) return;
+  Counters uncounted;
+  std::ignore = attempt([&] {
+    channel_->begin_call({.deadline = Deadline(std::chrono::seconds(1), {}), .counters = &uncounted}, {}, {});
+    const Parameters usual = settings_.usual_values();
+    for (const std::string& name : lingering_) ask(op::SetConnectionSetting{name, usual.at(name)}, {});
+  });
 }
 
 void Connection::open_channel(std::unique_ptr<net::Stream> stream, const net::Io& io) {

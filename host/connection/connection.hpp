@@ -31,7 +31,7 @@ class ConnectionSettings {
   /// left to the first call, which has a deadline and can be cancelled.
   const Modules& modules(const Deadline& deadline);
 
-  /// Returns the server's own value of each setting that some call has changed.
+  /// Returns the server's own value of each setting that this client has changed.
   Parameters usual_values() const;
   void note_usual_value(const std::string& name, const std::string& value);
 
@@ -64,6 +64,11 @@ class Connection {
   /// replaced. It sends no write, and returns only once the server has answered.
   Connection(ConnectionSettings& settings, const net::Endpoint& endpoint, const net::Caller& caller,
              const Attempt& attempt);
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+
+  /// May wait a second for an old server, so no lock should be held.
+  ~Connection() { take_back_settings(); }
 
   /// A failure that leaves a write in doubt is `outcome_unknown`, so one that is `unavailable` or `timeout` may be
   /// tried again. A `version_mismatch` names the module to use.
@@ -82,8 +87,12 @@ class Connection {
 
   bool is_reusable() const { return !outdated_ && module_connection_ && channel_->is_reusable(); }
 
+  /// Makes sure that nothing more is sent to a server that has stopped answering.
+  void abandon() { channel_->break_with({ErrorCode::unavailable}); }
+
  private:
   void apply_connection_settings(const CallContext& context);
+  void take_back_settings() noexcept;
   void open_channel(std::unique_ptr<net::Stream> stream, const net::Io& io);
   void greet(const loader::Module& module, const net::Caller& caller, const Attempt& attempt);
   [[noreturn]] void explain_greeting(const Failure& failure, const Attempt& attempt);
@@ -107,6 +116,7 @@ class Connection {
   std::optional<loader::ModuleConnection> module_connection_;
   std::optional<Release> server_release_;
   std::set<const protocol::Method*> lacking_;  ///< The methods that the server has said it does not have.
+  Names lingering_;                            ///< The settings that would outlast this connection on the server.
   bool outdated_ = false;
 };
 

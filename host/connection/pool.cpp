@@ -33,6 +33,7 @@ class Pool::Lease {
     Idle& mine = mine_.emplace_back(Idle{{context.user, context.groups, context.credentials}});
     mine.settings = context.connection_settings;
     const PoolOptions& options = pool.settings_.options.pool;
+    std::list<Idle> closing;  // It outlasts the lock.
     std::unique_lock lock(pool.mutex_);
     pool.queue_.push_back(this);
     try {
@@ -43,9 +44,10 @@ class Pool::Lease {
       throw PoolExhausted(current_error());
     }
     const Clock::time_point now = Clock::now();
-    std::erase_if(pool.idle_, [&](const Idle& idle) {
+    const auto first_expired = std::ranges::find_if(pool.idle_, [&](const Idle& idle) {
       return std::chrono::floor<std::chrono::milliseconds>(now - idle.since) >= options.max_idle_time;
     });
+    closing.splice(closing.end(), pool.idle_, first_expired, pool.idle_.end());
     for (auto idle = pool.idle_.begin(); is_shared_ && !connection && idle != pool.idle_.end();) {
       if (idle->identity != mine.identity || idle->settings != mine.settings) {
         ++idle;
@@ -69,7 +71,7 @@ class Pool::Lease {
     mine_.front().since = Clock::now();
     pool_.idle_.splice(pool_.idle_.begin(), mine_);
     if (pool_.idle_.size() > std::max(max_idle_connections, pool_.settings_.options.pool.max_connections)) {
-      pool_.idle_.pop_back();
+      mine_.splice(mine_.end(), pool_.idle_, std::prev(pool_.idle_.end()));  // It closes once the lock is free.
     }
   }
 
@@ -176,6 +178,7 @@ std::unique_ptr<Connection> Pool::open_by_proxy(const Attempt& attempt) {
 
 void Pool::close_idle() {
   const std::scoped_lock lock(mutex_);
+  for (const Idle& idle : idle_) idle.connection->abandon();
   idle_.clear();
 }
 

@@ -1,4 +1,6 @@
 // Relayed calls on real servers.
+#include <list>
+
 #include "tests/support/daemon.hpp"
 #include "tests/support/peer.hpp"
 #include "tests/support/real_servers.hpp"
@@ -89,16 +91,39 @@ TEST_CASE("a transaction is opened through the daemon, and aborted on the server
   CHECK_THAT(through.ask("commit_txn", {{1, id}}).refusal(), Catch::Contains("aborted", Catch::CaseSensitive::No));
 }
 
+const std::string harmless_setting = "hive.metastore.client.socket.timeout";
+
+std::string setting_of(Peer& peer) {
+  return text_of(peer.call("getMetaConf", {{1, fake::string(harmless_setting)}}).result());
+}
+
+/// Holds more connections than a server keeps threads, and counts those that find the value set.
+int connections_that_find(const std::string& value, const Server& backend) {
+  std::list<Peer> peers;
+  int count = 0;
+  while (peers.size() < 250) {
+    if (setting_of(peers.emplace_back(backend.uri)) == value) ++count;
+  }
+  return count;
+}
+
+TEST_CASE("a client that closes leaves no connection setting on the server") {
+  const Server& backend = server(GENERATE("1.2", "2.3"));
+  {
+    const Client client = ok(Client::open({.uri = backend.uri, .connection_settings = {{harmless_setting, "778s"}}}));
+    REQUIRE(ok(client.get_connection_setting({harmless_setting})) == "778s");
+  }
+  CHECK(connections_that_find("778s", backend) == 0);
+}
+
 TEST_CASE("setMetaConf works, and no other caller sees it") {
   const Server& backend = server(GENERATE("1.2", "2.3", "4.2"));
   // Where each call has a new connection, the two callers soon meet on one of the server's threads.
   const bool keeps_connections = GENERATE(true, false);
-  const Daemon daemon(serving(backend.uri) + (keeps_connections ? "" : "pool.max_idle_time = '0s'\n"));
-  // The value may stay on those threads, so it is one that harms no other test.
-  const fake::Value key = fake::string("hive.metastore.client.socket.timeout");
+  Daemon daemon(serving(backend.uri) + (keeps_connections ? "" : "pool.max_idle_time = '0s'\n"));
+  const fake::Value key = fake::string(harmless_setting);
   Peer setter(daemon.uri());
   Peer other(daemon.uri());
-  const auto setting_of = [&](Peer& peer) { return text_of(peer.call("getMetaConf", {{1, key}}).result()); };
   CHECK(setting_of(other) != "777s");
   CHECK(setter.call("setMetaConf", {{1, key}, {2, fake::string("777s")}}).refusal() == "ok");
   CHECK_THAT(setter.call("setMetaConf", {{1, fake::string("no.such.key")}, {2, fake::string("1")}}).refusal(),
@@ -107,7 +132,8 @@ TEST_CASE("setMetaConf works, and no other caller sees it") {
     REQUIRE(setting_of(setter) == "777s");
     REQUIRE(setting_of(other) != "777s");
   }
-  CHECK(setter.call("setMetaConf", {{1, key}, {2, fake::string("600s")}}).refusal() == "ok");
+  CHECK(daemon.stop().status == 0);
+  CHECK(connections_that_find("777s", backend) == 0);
 }
 
 }  // namespace
