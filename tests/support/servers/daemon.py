@@ -2,12 +2,14 @@
 
 import json
 import os
+import random
 import re
 import shutil
 import socket
 import subprocess
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from support.servers.process import Process
@@ -18,12 +20,18 @@ HOST = "127.0.0.1"
 
 _START_SECONDS = 300
 _RECORD = "process.json"
+# From 32768 up, Linux gives ports to any socket that asks.
+_PORTS = range(12000, 32768)
+_UNTRIED_PORTS = iter(random.sample(_PORTS, len(_PORTS)))
 
 
 def free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind((HOST, 0))
-        return int(probe.getsockname()[1])
+    """Returns a port that stays free while a server starts, and never the same one twice."""
+    for port in _UNTRIED_PORTS:
+        with socket.socket() as probe, suppress(OSError):
+            probe.bind((HOST, port))
+            return port
+    raise DevError("no port is free")
 
 
 class Daemon:
