@@ -78,6 +78,15 @@ def _measure(chosen: Collection[str], instance: str, with_java: bool) -> Results
     return run.results
 
 
+def _write(instance: str) -> None:
+    # Each run needs new servers: the partitions of `history` slow down Java's filters on every other table.
+    for release in fixture.RELEASES:
+        Metastore(release, instance).stop()
+    results = median_of_runs([_measure(page.ROWS, instance, with_java=True) for _ in range(page.RUNS)])
+    print(f"\nThe medians of {page.RUNS} runs\n\n{report.as_text(results)}")
+    page.write(results)
+
+
 def bench(options: argparse.Namespace) -> None:
     cmake.build("polyhive_benchmarks")
     if options.serve:
@@ -85,8 +94,6 @@ def bench(options: argparse.Namespace) -> None:
     elif options.replay:
         _replay(options.instance)
     elif options.write:
-        results = median_of_runs([_measure(page.ROWS, options.instance, with_java=True) for _ in range(page.RUNS)])
-        print(f"\nThe medians of {page.RUNS} runs\n\n{report.as_text(results)}")
-        page.write(results)
+        _write(f"{options.instance}_write")
     else:
         _measure(set(options.only) - {_NATIVE} or _ALL_ROWS, options.instance, _NATIVE not in options.only)
