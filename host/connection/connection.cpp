@@ -128,14 +128,16 @@ void Connection::apply_connection_settings(const CallContext& context) {
   for (const auto& [name, value] : settings) ask(op::SetConnectionSetting{name, value}, context);
 }
 
-void Connection::take_back_settings() noexcept {
-  if (lingering_.empty() || !is_reusable()) return;
+bool Connection::take_back_settings() noexcept {
+  const Names names = std::exchange(lingering_, {});
+  if (names.empty() || !is_reusable()) return true;
   Counters uncounted;
-  std::ignore = attempt([&] {
+  const Result<void> taken = attempt([&] {
     channel_->begin_call({.deadline = Deadline(std::chrono::seconds(1), {}), .counters = &uncounted}, {}, {});
     const Parameters usual = settings_.usual_values();
-    for (const std::string& name : lingering_) ask(op::SetConnectionSetting{name, usual.at(name)}, {});
+    for (const std::string& name : names) ask(op::SetConnectionSetting{name, usual.at(name)}, {});
   });
+  return taken.ok() || taken.error().code != ErrorCode::timeout;
 }
 
 void Connection::open_channel(std::unique_ptr<net::Stream> stream, const net::Io& io) {

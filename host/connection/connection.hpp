@@ -87,12 +87,15 @@ class Connection {
 
   bool is_reusable() const { return !outdated_ && module_connection_ && channel_->is_reusable(); }
 
+  /// Puts the server's own values back, where an old server would keep this connection's settings after it closes.
+  /// Returns false if the server did not answer within a second. Either way, the connection is only fit to be closed.
+  bool take_back_settings() noexcept;
+
   /// Makes sure that nothing more is sent to a server that has stopped answering.
   void abandon() { channel_->break_with({ErrorCode::unavailable}); }
 
  private:
   void apply_connection_settings(const CallContext& context);
-  void take_back_settings() noexcept;
   void open_channel(std::unique_ptr<net::Stream> stream, const net::Io& io);
   void greet(const loader::Module& module, const net::Caller& caller, const Attempt& attempt);
   [[noreturn]] void explain_greeting(const Failure& failure, const Attempt& attempt);

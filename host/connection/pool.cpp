@@ -33,7 +33,6 @@ class Pool::Lease {
     Idle& mine = mine_.emplace_back(Idle{{context.user, context.groups, context.credentials}});
     mine.settings = context.connection_settings;
     const PoolOptions& options = pool.settings_.options.pool;
-    std::list<Idle> closing;  // It outlasts the lock.
     std::unique_lock lock(pool.mutex_);
     pool.queue_.push_back(this);
     try {
@@ -47,7 +46,8 @@ class Pool::Lease {
     const auto first_expired = std::ranges::find_if(pool.idle_, [&](const Idle& idle) {
       return std::chrono::floor<std::chrono::milliseconds>(now - idle.since) >= options.max_idle_time;
     });
-    closing.splice(closing.end(), pool.idle_, first_expired, pool.idle_.end());
+    std::list<Idle> expired;
+    expired.splice(expired.end(), pool.idle_, first_expired, pool.idle_.end());
     for (auto idle = pool.idle_.begin(); is_shared_ && !connection && idle != pool.idle_.end();) {
       if (idle->identity != mine.identity || idle->settings != mine.settings) {
         ++idle;
@@ -57,6 +57,8 @@ class Pool::Lease {
       pause = now - idle->since;
       idle = pool.idle_.erase(idle);
     }
+    lock.unlock();
+    close(expired);
   }
 
   Lease(const Lease&) = delete;
@@ -174,6 +176,15 @@ std::unique_ptr<Connection> Pool::open_by_proxy(const Attempt& attempt) {
     settings_.log(endpoint_, LogLevel::info, "a used token is left to expire: " + cancelled.error().message);
   }
   return value_of(std::move(connection));
+}
+
+void Pool::close(std::list<Idle>& connections) noexcept {
+  bool is_silent = false;
+  for (const Idle& idle : connections) {
+    if (is_silent) idle.connection->abandon();
+    if (!idle.connection->take_back_settings()) is_silent = true;
+  }
+  connections.clear();
 }
 
 void Pool::close_idle() {

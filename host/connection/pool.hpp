@@ -29,6 +29,9 @@ class Unopened : public Failure {
 class Pool {
  public:
   Pool(ConnectionSettings& settings, net::Endpoint endpoint) : settings_(settings), endpoint_(std::move(endpoint)) {}
+  Pool(const Pool&) = delete;
+  Pool& operator=(const Pool&) = delete;
+  ~Pool() { close(idle_); }
 
   const net::Endpoint& endpoint() const { return endpoint_; }
 
@@ -51,6 +54,9 @@ class Pool {
   };
 
   class Lease;
+
+  /// Waits at most once for a server that has stopped answering. No lock should be held.
+  static void close(std::list<Idle>& connections) noexcept;
 
   std::unique_ptr<Connection> open_by_proxy(const Attempt& attempt);
 

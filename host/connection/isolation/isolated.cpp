@@ -1,5 +1,8 @@
 #include "host/connection/isolation/isolated.hpp"
 
+#include <algorithm>
+#include <list>
+
 #include "host/base/attempt.hpp"
 #include "host/connection/isolation/helper.hpp"
 #include "host/connection/replicas.hpp"
@@ -9,9 +12,28 @@ namespace {
 
 using Clock = Deadline::Clock;
 
+struct Idle {
+  std::unique_ptr<Helper> helper;
+  Clock::time_point since;
+};
+
+/// Ends helpers, after letting them close their connections. One that was only killed would leave its connection
+/// settings on an old server. No lock should be held.
+void dismiss(std::list<Idle> helpers) noexcept {
+  const Deadline deadline(std::chrono::seconds(2), {});
+  for (const Idle& idle : helpers) {
+    if (idle.helper->is_running())
+      std::ignore = attempt([&] { idle.helper->perform({.closes = true}, deadline, nullptr); });
+  }
+  helpers.clear();
+}
+
 class Isolated final : public connection::Metastore {
  public:
   explicit Isolated(const ClientOptions& options) : options_(options), unconnected_(options) {}
+  Isolated(const Isolated&) = delete;
+  Isolated& operator=(const Isolated&) = delete;
+  ~Isolated() override { dismiss(std::move(idle_)); }
 
   loader::Reply perform(const connection::ModuleCall& call) override {
     const auto turn = lock_manager_.take_turn(call);
@@ -40,13 +62,9 @@ class Isolated final : public connection::Metastore {
   }
 
  private:
-  struct Idle {
-    std::unique_ptr<Helper> helper;
-    Clock::time_point since;
-  };
-
   Outcome run(HelperRequest order, const Deadline& deadline, Reservation* memory) {
     deadline.check("waiting to start");
+    dismiss(take_expired());
     std::unique_ptr<Helper> helper = take_turn(deadline);
     bool has_turn = true;
     Result<Outcome> outcome = attempt([&] {
@@ -55,9 +73,19 @@ class Isolated final : public connection::Metastore {
       return helper->perform(std::move(order), deadline, memory);
     });
     // A helper that cannot be kept ends with this call, which has its outcome all the same.
-    static_cast<void>(attempt([&] { keep(std::move(helper)); }));
+    static_cast<void>(attempt([&] { dismiss(keep(std::move(helper))); }));
     end_turn(has_turn);
     return value_of(std::move(outcome));
+  }
+
+  std::list<Idle> take_expired() {
+    const std::scoped_lock lock(mutex_);
+    const auto first_fresh = std::ranges::find_if(idle_, [&](const Idle& idle) {
+      return std::chrono::floor<std::chrono::milliseconds>(Clock::now() - idle.since) < options_.pool.max_idle_time;
+    });
+    std::list<Idle> expired;
+    expired.splice(expired.end(), idle_, idle_.begin(), first_fresh);
+    return expired;
   }
 
   /// Waits until the caller may use a helper. Returns an idle one, or null if the caller must start one.
@@ -66,19 +94,20 @@ class Isolated final : public connection::Metastore {
     const auto has_room = [&] { return busy_ < options_.pool.max_connections; };
     deadline.wait(released_, lock, has_room, "waiting for a free helper process; see pool.max_connections");
     ++busy_;
-    std::erase_if(idle_, [&](const Idle& idle) {
-      const auto pause = std::chrono::floor<std::chrono::milliseconds>(Clock::now() - idle.since);
-      return pause >= options_.pool.max_idle_time || !idle.helper->is_running();
-    });
+    std::erase_if(idle_, [](const Idle& idle) { return !idle.helper->is_running(); });
     if (idle_.empty()) return nullptr;
     std::unique_ptr<Helper> helper = std::move(idle_.back().helper);
     idle_.pop_back();
     return helper;
   }
 
-  void keep(std::unique_ptr<Helper> helper) {
+  /// Returns the helper if there is no room for it.
+  std::list<Idle> keep(std::unique_ptr<Helper> helper) {
+    std::list<Idle> surplus;
     const std::scoped_lock lock(mutex_);
-    if (helper && idle_.size() < options_.pool.max_connections) idle_.push_back({std::move(helper), Clock::now()});
+    std::list<Idle>& place = idle_.size() < options_.pool.max_connections ? idle_ : surplus;
+    if (helper) place.push_back({std::move(helper), Clock::now()});
+    return surplus;
   }
 
   void end_turn(bool& has_turn) {
@@ -94,7 +123,7 @@ class Isolated final : public connection::Metastore {
   std::mutex mutex_;
   std::condition_variable released_;
   std::size_t busy_ = 0;
-  std::vector<Idle> idle_;
+  std::list<Idle> idle_;  ///< The most recently used last.
 };
 
 }  // namespace

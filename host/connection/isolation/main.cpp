@@ -62,6 +62,7 @@ class Server {
   }
 
   void perform(const HelperRequest& order, Outcome& outcome) {
+    if (order.closes) return metastore_.reset();
     const Deadline deadline(std::chrono::milliseconds(order.milliseconds), {});
     if (!metastore_) metastore_.emplace(options_);
     if (!order.operation) {

@@ -26,7 +26,8 @@ struct HelperRequest {
   CallContext context{};
   std::int64_t milliseconds{};
   std::optional<bool> relay_exactly{};  ///< Present if `request` is a Thrift message to relay.
-  POLYHIVE_FIELDS(HelperRequest, operation, request, context, milliseconds, relay_exactly);
+  bool closes{};                        ///< Asks for nothing but that the helper close its connections.
+  POLYHIVE_FIELDS(HelperRequest, operation, request, context, milliseconds, relay_exactly, closes);
 };
 
 struct Outcome {

@@ -50,6 +50,13 @@ TEST_CASE_METHOD(Unstable, "A helper is another process, serves call after call,
   CHECK_FALSE(exists(first));
 }
 
+TEST_CASE_METHOD(Unstable, "A helper that does not answer when its client closes is killed") {
+  const pid_t stopped = helper();
+  kill(stopped, SIGSTOP);
+  client.reset();
+  CHECK_FALSE(exists(stopped));
+}
+
 TEST_CASE_METHOD(Unstable, "A crash fails one call with its cause, and the next call works") {
   const pid_t first = helper();
   SECTION("a signal") {

@@ -2,6 +2,7 @@
 #include <list>
 
 #include "tests/support/daemon.hpp"
+#include "tests/support/fake/forwarder.hpp"
 #include "tests/support/peer.hpp"
 #include "tests/support/real_servers.hpp"
 
@@ -109,11 +110,28 @@ int connections_that_find(const std::string& value, const Server& backend) {
 
 TEST_CASE("a client that closes leaves no connection setting on the server") {
   const Server& backend = server(GENERATE("1.2", "2.3"));
+  ClientOptions options{.uri = backend.uri, .connection_settings = {{harmless_setting, "778s"}}};
+  options.isolation = GENERATE(Isolation::library, Isolation::process);
+  // Without an idle time, the second call closes the first one's connection.
+  if (GENERATE(false, true)) options.pool.max_idle_time = {};
   {
-    const Client client = ok(Client::open({.uri = backend.uri, .connection_settings = {{harmless_setting, "778s"}}}));
-    REQUIRE(ok(client.get_connection_setting({harmless_setting})) == "778s");
+    const Client client = ok(Client::open(options));
+    for (int call = 0; call < 2; ++call) REQUIRE(ok(client.get_connection_setting({harmless_setting})) == "778s");
   }
   CHECK(connections_that_find("778s", backend) == 0);
+}
+
+TEST_CASE("a client that closes gives up on a silent server after one connection") {
+  fake::Forwarder forwarder(server("2.3").uri);
+  // This is the server's own value, so it does no harm where it stays.
+  std::optional<Client> client =
+      ok(Client::open({.uri = forwarder.uri(), .connection_settings = {{harmless_setting, "600s"}}}));
+  for (const char* user : {"first", "second", "third"}) ok(client->list_databases({}, {.identity = Identity{user}}));
+  const std::size_t before = forwarder.count("setMetaConf");
+  const bool is_silent = GENERATE(false, true);
+  if (is_silent) forwarder.arm({.request_holds = "setMetaConf", .damage = fake::Damage::stall});
+  client.reset();
+  CHECK(forwarder.count("setMetaConf") - before == (is_silent ? 1 : 3));
 }
 
 TEST_CASE("setMetaConf works, and no other caller sees it") {
